@@ -1,0 +1,122 @@
+//! Collects a model's graphs and tables, and writes the file.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+use relata::format::{self, Architecture, Manifest, Precision, Stage, Target};
+use sha2::{Digest, Sha256};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, ZipWriter};
+
+use crate::onnx::{Graph, Store};
+use crate::{Error, Result};
+
+/// Names that data sets give the type of "anything else", the most telling first.
+const OTHER_TYPES: [&str; 8] = ["NONE", "OTHER", "OTHERS", "O", "UNK", "UNKNOWN", "MISC", "ENTITY"];
+const ENTRY_ALIGNMENT: u16 = 64;
+
+/// The part of the manifest that comes from the checkpoint.
+pub struct Description {
+    pub architecture: Architecture,
+    pub threshold: f32,
+    pub relations: Vec<String>,
+    pub types: Vec<String>,
+    pub checkpoint_hash: String,
+}
+
+pub struct Archive {
+    precision: Precision,
+    store: Store,
+    entries: BTreeMap<String, Vec<u8>>,
+}
+
+impl Archive {
+    pub fn new(precision: Precision) -> Self {
+        Self { precision, store: Store::default(), entries: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, entry: &str, bytes: Vec<u8>) {
+        self.entries.insert(entry.to_owned(), bytes);
+    }
+
+    pub fn add_graph(&mut self, entry: &str, target: Target, build: impl Fn(&Graph<'_>)) {
+        let graph = Graph::new(target, self.precision, &self.store);
+        build(&graph);
+        let bytes = graph.finish(entry);
+        self.add(entry, bytes);
+    }
+
+    /// Builds the stage for the CPU and for GPUs, over the same weights.
+    pub fn add_stage(&mut self, stage: Stage, build: impl Fn(&Graph<'_>)) {
+        for target in [Target::Cpu, Target::Gpu] {
+            self.add_graph(&stage.entry(target), target, &build);
+        }
+    }
+
+    pub fn write(mut self, model: Description, name: String, output: &Path) -> Result<Manifest> {
+        self.entries.insert(format::WEIGHTS.to_owned(), self.store.into_bytes()?);
+        let is_named = |other: &str| model.types.iter().find(|t| t.eq_ignore_ascii_case(other));
+        let mut manifest = Manifest {
+            format: format::VERSION,
+            architecture: model.architecture,
+            precision: self.precision,
+            threshold: model.threshold,
+            other_type: OTHER_TYPES.into_iter().find_map(is_named).cloned(),
+            relations: model.relations,
+            types: model.types,
+            // These cannot change a result, so they are filled in after the fingerprint.
+            name: String::new(),
+            made_by: String::new(),
+            checkpoint: String::new(),
+            fingerprint: String::new(),
+        };
+        manifest.check().map_err(|rule| Error(format!("the checkpoint is not usable: {rule}")))?;
+        manifest.fingerprint = fingerprint(&manifest, &self.entries);
+        manifest.name = name;
+        manifest.made_by = format!("relata-export {}", relata::VERSION);
+        manifest.checkpoint = model.checkpoint_hash;
+        write_whole(output, &manifest, &self.entries).map_err(|error| Error::at(output, error))?;
+        Ok(manifest)
+    }
+}
+
+fn fingerprint(manifest: &Manifest, entries: &BTreeMap<String, Vec<u8>>) -> String {
+    let mut hash = Sha256::new_with_prefix(to_json(manifest));
+    for (name, bytes) in entries {
+        hash.update(format!("{name} {}\n", bytes.len()));
+        hash.update(bytes);
+    }
+    hex::encode(hash.finalize())
+}
+
+fn to_json(manifest: &Manifest) -> Vec<u8> {
+    serde_json::to_vec_pretty(manifest).expect("every key is a string")
+}
+
+fn write_whole(
+    output: &Path,
+    manifest: &Manifest,
+    entries: &BTreeMap<String, Vec<u8>>,
+) -> io::Result<()> {
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
+    // `File::create` gives the permissions of any other new file, where `tempfile` would give 0600.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".relata-")
+        .make_in(folder.unwrap_or(".".as_ref()), |path| std::fs::File::create_new(path))?;
+    let mut zip = ZipWriter::new(io::Cursor::new(Vec::new()));
+    let manifest = (&format::MANIFEST.to_owned(), &to_json(manifest));
+    for (name, bytes) in [manifest].into_iter().chain(entries) {
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Stored)
+            .last_modified_time(DateTime::default())
+            .with_alignment(ENTRY_ALIGNMENT)
+            .large_file(bytes.len() >= u32::MAX as usize);
+        zip.start_file(name, options)?;
+        zip.write_all(bytes)?;
+    }
+    draft.write_all(zip.finish()?.get_ref())?;
+    draft.as_file().sync_all()?;
+    draft.persist(output)?;
+    Ok(())
+}

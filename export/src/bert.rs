@@ -1,0 +1,199 @@
+//! The BERT encoder, which every model that has one shares.
+
+use ndarray::Array2;
+use relata::format::Target;
+use serde::Deserialize;
+
+use crate::checkpoint::{ANY, Scope};
+use crate::layers::{Embedding, LayerNorm, Linear};
+use crate::onnx::{Attribute, Dim, Graph, Value};
+use crate::{Error, Result};
+
+pub const BATCH: Dim = Dim::Named("batch");
+pub const TOKENS: Dim = Dim::Named("tokens");
+/// Added to an attention logit to hide its token. It fits in f16.
+const HIDDEN: f32 = 1e4;
+
+/// A Hugging Face `config.json`. What it leaves out is as in `bert-base-uncased`.
+#[derive(Deserialize)]
+#[serde(default)]
+pub struct BertConfig {
+    model_type: String,
+    position_embedding_type: String,
+    hidden_size: usize,
+    num_hidden_layers: usize,
+    num_attention_heads: usize,
+    intermediate_size: usize,
+    hidden_act: Activation,
+    layer_norm_eps: f32,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Activation {
+    Gelu,
+    #[serde(alias = "gelu_pytorch_tanh")]
+    GeluNew,
+    Relu,
+}
+
+impl Default for BertConfig {
+    fn default() -> Self {
+        Self {
+            model_type: "bert".to_owned(),
+            position_embedding_type: "absolute".to_owned(),
+            hidden_size: 768,
+            num_hidden_layers: 12,
+            num_attention_heads: 12,
+            intermediate_size: 3072,
+            hidden_act: Activation::Gelu,
+            layer_norm_eps: 1e-12,
+        }
+    }
+}
+
+impl BertConfig {
+    fn check(&self) -> Result<()> {
+        let Self { model_type, position_embedding_type: positions, hidden_size, .. } = self;
+        let heads = self.num_attention_heads;
+        Err(Error(if model_type != "bert" {
+            format!("the encoder is a {model_type:?}; only the \"bert\" architecture is supported")
+        } else if positions != "absolute" {
+            format!("the encoder has {positions:?} positions; only \"absolute\" is supported")
+        } else if heads == 0 || hidden_size % heads != 0 {
+            format!("hidden_size {hidden_size} does not divide into {heads} attention heads")
+        } else if self.num_hidden_layers == 0 {
+            "the encoder has no layers".to_owned()
+        } else {
+            return Ok(());
+        }))
+    }
+}
+
+pub struct Bert {
+    pub hidden: usize,
+    heads: usize,
+    activation: Activation,
+    words: Embedding,
+    /// With the first token type's vector added.
+    positions: Array2<f32>,
+    norm: LayerNorm,
+    layers: Vec<Layer>,
+}
+
+struct Layer {
+    query_key_value: Linear,
+    attention_out: Linear,
+    attention_norm: LayerNorm,
+    up: Linear,
+    down: Linear,
+    output_norm: LayerNorm,
+}
+
+pub struct States<'g> {
+    pub last: Value<'g>,
+    pub last_but_one: Value<'g>,
+    /// `[batch, tokens]`, 0 for a token and very low for padding. CPU graphs take no padding.
+    pub padding_bias: Option<Value<'g>>,
+}
+
+impl Bert {
+    /// `vocabulary` and `max_tokens` are what the tables must have room for.
+    pub fn load(
+        scope: Scope<'_>,
+        config: &BertConfig,
+        vocabulary: usize,
+        max_tokens: usize,
+    ) -> Result<Self> {
+        config.check()?;
+        scope.ignore(&["pooler.dense.weight", "pooler.dense.bias"]);
+        let (hidden, embeddings) = (config.hidden_size, scope.at("embeddings"));
+        embeddings.ignore(&["position_ids", "token_type_ids"]);
+        let words = Embedding::load(embeddings.at("word_embeddings"), ANY, hidden)?;
+        embeddings.require_rows("word_embeddings.weight", &words.table, vocabulary)?;
+        let positions = embeddings.tensor("position_embeddings.weight", [ANY, hidden])?;
+        embeddings.require_rows("position_embeddings.weight", &positions, max_tokens)?;
+        let token_types = embeddings.tensor("token_type_embeddings.weight", [ANY, hidden])?;
+        let layer = |number| Layer::load(scope.at(&format!("encoder.layer.{number}")), config);
+        Ok(Self {
+            hidden,
+            heads: config.num_attention_heads,
+            activation: config.hidden_act,
+            words,
+            positions: &positions.slice(ndarray::s![..max_tokens, ..]) + &token_types.row(0),
+            norm: LayerNorm::load(embeddings.at("LayerNorm"), hidden, config.layer_norm_eps)?,
+            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
+        })
+    }
+
+    /// Declares the inputs `tokens` and, for a GPU, `mask`. `extra` is added to each embedding.
+    pub fn encode<'g>(&self, g: &'g Graph<'g>, extra: Option<Value<'g>>) -> States<'g> {
+        let tokens = g.int_input("tokens", &[BATCH, TOKENS]);
+        let length = tokens.size(1);
+        let padding_bias = (g.target == Target::Gpu)
+            .then(|| (g.float_input("mask", &[BATCH, TOKENS]) - g.scalar(1.0)) * g.scalar(HIDDEN));
+        let attention_bias = padding_bias.map(|bias| {
+            let square = Value::concat(&[g.ints(&[1, 1]), length, length]);
+            g.op("Expand", &[bias.reshape(&[0, 1, 1, -1]), square], &[])
+        });
+
+        let table = g.weight("bert.positions", &self.positions);
+        let positions = g.op("Slice", &[table, g.ints(&[0]), length], &[]);
+        let words = self.words.look_up(tokens);
+        let mut last = self.norm.of_sum(extra.map_or(words, |extra| words + extra), positions);
+        let mut last_but_one = last;
+        for layer in &self.layers {
+            (last_but_one, last) = (last, self.layer(layer, last, attention_bias));
+        }
+        States { last, last_but_one, padding_bias }
+    }
+
+    fn layer<'g>(&self, layer: &Layer, x: Value<'g>, bias: Option<Value<'g>>) -> Value<'g> {
+        let attended = self.attention(layer.query_key_value.apply_quantised(x), bias);
+        let x = layer.attention_norm.of_sum(layer.attention_out.apply_quantised(attended), x);
+        let raised = layer.up.apply_quantised(x);
+        let activated = match self.activation {
+            Activation::Gelu => raised.gelu(),
+            Activation::GeluNew => raised.fast_gelu(),
+            Activation::Relu => raised.relu(),
+        };
+        layer.output_norm.of_sum(layer.down.apply_quantised(activated), x)
+    }
+
+    fn attention<'g>(&self, query_key_value: Value<'g>, bias: Option<Value<'g>>) -> Value<'g> {
+        let (g, [query, key, value]) =
+            (query_key_value.graph, query_key_value.split([self.hidden; 3]));
+        let heads = |name| Attribute::of_int(name, self.heads as i64);
+        match bias {
+            None => g.op(
+                "Attention",
+                &[query, key, value],
+                &[heads("q_num_heads"), heads("kv_num_heads")],
+            ),
+            Some(bias) => {
+                let inputs = [query, key, value, g.absent(), g.absent(), bias];
+                g.op("com.microsoft.MultiHeadAttention", &inputs, &[heads("num_heads")])
+            }
+        }
+    }
+}
+
+impl Layer {
+    fn load(scope: Scope<'_>, config: &BertConfig) -> Result<Self> {
+        let (hidden, inner) = (config.hidden_size, config.intermediate_size);
+        let square = |name| Linear::load(scope.at(name), hidden, hidden);
+        let norm = |name| LayerNorm::load(scope.at(name), hidden, config.layer_norm_eps);
+        Ok(Self {
+            query_key_value: Linear::beside(&[
+                &square("attention.self.query")?,
+                &square("attention.self.key")?,
+                &square("attention.self.value")?,
+            ]),
+            attention_out: square("attention.output.dense")?,
+            attention_norm: norm("attention.output.LayerNorm")?,
+            up: Linear::load(scope.at("intermediate.dense"), hidden, inner)?,
+            down: Linear::load(scope.at("output.dense"), inner, hidden)?,
+            output_norm: norm("output.LayerNorm")?,
+        })
+    }
+}

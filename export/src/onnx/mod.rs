@@ -1,0 +1,11 @@
+//! A small ONNX builder, in which a graph is written as its equations.
+
+mod graph;
+mod proto;
+mod store;
+mod value;
+
+pub use graph::{Dim, Graph};
+pub use proto::{Attribute, Element};
+pub use store::Store;
+pub use value::Value;

@@ -1,0 +1,93 @@
+//! The one set of weights that all of a model's graphs refer to.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use half::f16;
+use ndarray::{ArrayView2, ArrayViewD, Axis};
+use relata::format::WEIGHTS;
+
+use super::proto::{Element, Entry, Tensor};
+use crate::{Error, Result};
+
+const ALIGNMENT: usize = 64;
+
+#[derive(Default)]
+pub struct Store(RefCell<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    bytes: Vec<u8>,
+    tensors: HashMap<String, Tensor>,
+    /// The first tensor with a value that its element type cannot hold.
+    overflowed: Option<String>,
+}
+
+impl Store {
+    pub(super) fn floats(
+        &self,
+        name: &str,
+        values: ArrayViewD<'_, f32>,
+        element: Element,
+    ) -> Tensor {
+        if element == Element::F16 && values.iter().any(|x| x.abs() > f16::MAX.to_f32()) {
+            self.0.borrow_mut().overflowed.get_or_insert_with(|| name.to_owned());
+        }
+        self.put(name, element, values.shape(), |bytes| match element {
+            Element::F16 => {
+                bytes.extend(values.iter().flat_map(|&x| f16::from_f32(x).to_le_bytes()))
+            }
+            _ => bytes.extend(values.iter().flat_map(|x| x.to_le_bytes())),
+        })
+    }
+
+    /// Symmetric int8 values, and an f32 scale for each lane along `axis`.
+    pub(super) fn quantised(
+        &self,
+        name: &str,
+        matrix: ArrayView2<'_, f32>,
+        axis: Axis,
+    ) -> [Tensor; 2] {
+        let peaks = matrix.fold_axis(axis, 0.0, |peak: &f32, x| peak.max(x.abs()));
+        let scales = peaks.mapv(|peak| if peak > 0.0 { peak / 127.0 } else { 1.0 });
+        let values = self.put(name, Element::I8, matrix.shape(), |bytes| {
+            let steps = &matrix / &scales.view().insert_axis(axis);
+            bytes.extend(steps.iter().map(|steps| steps.round() as i8 as u8));
+        });
+        [values, self.floats(&format!("{name}.scales"), scales.view().into_dyn(), Element::F32)]
+    }
+
+    /// A name that is already here keeps its bytes, which is how graphs share them.
+    fn put(
+        &self,
+        name: &str,
+        element: Element,
+        shape: &[usize],
+        write: impl FnOnce(&mut Vec<u8>),
+    ) -> Tensor {
+        let Contents { bytes, tensors, .. } = &mut *self.0.borrow_mut();
+        let append = || {
+            let offset = bytes.len().next_multiple_of(ALIGNMENT);
+            bytes.resize(offset, 0);
+            write(bytes);
+            let place = [
+                ("location", WEIGHTS.to_owned()),
+                ("offset", offset.to_string()),
+                ("length", (bytes.len() - offset).to_string()),
+            ];
+            let external_data =
+                place.map(|(key, value)| Entry { key: key.to_owned(), value }).into();
+            Tensor { external_data, is_external: true, ..Tensor::empty(name, element, shape) }
+        };
+        tensors.entry(name.to_owned()).or_insert_with(append).clone()
+    }
+
+    pub fn into_bytes(self) -> Result<Vec<u8>> {
+        match self.0.into_inner() {
+            Contents { overflowed: Some(name), .. } => {
+                Err(Error(format!("the tensor {name} is out of range for f16: export it as f32")))
+            }
+            Contents { bytes, .. } => Ok(bytes),
+        }
+    }
+}

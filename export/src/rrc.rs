@@ -1,0 +1,175 @@
+//! RRC: an encoder with a tagger, then one attention block for each (subject, token) query.
+
+use ndarray::{Array1, Array2, Axis};
+use relata::format::{self, Architecture, Objects, RrcSettings, Stage};
+use serde::Deserialize;
+
+use crate::archive::{Archive, Description};
+use crate::bert::{BATCH, Bert, TOKENS};
+use crate::checkpoint::{ANY, Checkpoint, Scope, read_json, read_text};
+use crate::layers::{LayerNorm, Linear};
+use crate::onnx::{Dim, Graph};
+use crate::{Error, Result};
+
+/// Measured: see "Windows" in `docs/performance.md`.
+const WINDOW_TOKENS: usize = 256;
+const OVERLAP_TOKENS: usize = 32;
+const CASES: usize = 3;
+/// PyTorch's default.
+const NORM_EPSILON: f32 = 1e-5;
+
+/// `rrc.json`.
+#[derive(Deserialize)]
+struct Settings {
+    objects: Objects,
+    threshold: f32,
+    max_tokens: usize,
+    window_tokens: Option<usize>,
+    overlap_tokens: Option<usize>,
+    types: Vec<String>,
+    relations: Vec<String>,
+}
+
+struct Rrc {
+    bert: Bert,
+    width: usize,
+    cases: Array2<f32>,
+    tagger: Linear,
+    /// From the last layer: half a subject's share of a query, and a token's share.
+    query_parts: Linear,
+    /// From the last layer but one: keys, values, and each key's bias.
+    memory: Linear,
+    distances: Array2<f32>,
+    attention_norm: LayerNorm,
+    up: Linear,
+    down: Linear,
+    output_norm: LayerNorm,
+    start_and_end: Linear,
+}
+
+pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Description> {
+    let settings: Settings = read_json(&checkpoint.file(&checkpoint.config, "rrc.json")?)?;
+    let (tokenizer, vocabulary) = read_tokenizer(checkpoint)?;
+    let config = read_json(&checkpoint.file(&checkpoint.bert_config, "config.json")?)?;
+    let weights = checkpoint.read_weights()?;
+    let bert = Bert::load(weights.root().at("bert"), &config, vocabulary, settings.max_tokens)?;
+    let model = Rrc::load(weights.root(), bert, &settings)?;
+
+    archive.add(format::TOKENIZER, tokenizer.into_bytes());
+    archive.add_stage(Stage::Encoder, |g| model.encoder(g));
+    archive.add_stage(Stage::Pairs, |g| model.pairs(g));
+    let window_tokens = settings.window_tokens.unwrap_or(WINDOW_TOKENS.min(settings.max_tokens));
+    Ok(Description {
+        architecture: Architecture::Rrc(RrcSettings {
+            objects: settings.objects,
+            max_tokens: settings.max_tokens,
+            window_tokens,
+            overlap_tokens: settings
+                .overlap_tokens
+                .unwrap_or(OVERLAP_TOKENS.min(window_tokens / 4)),
+            distance_buckets: model.distances.nrows() / 2,
+        }),
+        threshold: settings.threshold,
+        relations: settings.relations,
+        types: settings.types,
+        checkpoint_hash: weights.finish()?,
+    })
+}
+
+/// The tokenizer as compact JSON, and the number of ids that it can give.
+fn read_tokenizer(checkpoint: &Checkpoint) -> Result<(String, usize)> {
+    let path = checkpoint.file(&checkpoint.vocabulary, "tokenizer.json")?;
+    let invalid = |cause| Error::at(&path, cause);
+    let tokenizer: tokenizers::Tokenizer = read_text(&path)?.parse().map_err(invalid)?;
+    let ids = tokenizer.get_vocab(true).into_values().max().map_or(0, |id| id as usize + 1);
+    Ok((tokenizer.to_string(false).map_err(invalid)?, ids))
+}
+
+impl Rrc {
+    fn load(scope: Scope<'_>, bert: Bert, settings: &Settings) -> Result<Self> {
+        // The relation constraint acts in training only.
+        scope.ignore(&["correlation"]);
+        let linear = |name, inputs, outputs| Linear::load(scope.at(name), inputs, outputs);
+        let (hidden, relations) = (bert.hidden, settings.relations.len());
+        let width = scope.length_of("subject.bias")?;
+        let norm = |name| LayerNorm::load(scope.at(name), width, NORM_EPSILON);
+        let up = linear("up", width, scope.length_of("up.bias")?)?;
+
+        // query(x)·k = x·(W k) + b·k, so the query layer moves to the keys, once for each token.
+        let query = linear("query", width, width)?.scaled((width as f32).sqrt().recip());
+        let key = linear("key", hidden, width)?;
+        let keys =
+            key.then(&Linear::new("query", query.weight.reversed_axes(), Array1::zeros(width)));
+        let key_bias =
+            key.then(&Linear::new("query", query.bias.insert_axis(Axis(1)), Array1::zeros(1)));
+        // Attention weights sum to 1, so the output layer moves to the values.
+        let values = linear("value", hidden, width)?.then(&linear("attention_out", width, width)?);
+        // A subject is the mean of two tokens.
+        let half_subject = linear("subject", hidden, width)?.scaled(0.5);
+
+        let distances = scope.tensor("distance.weight", [ANY, width])?;
+        if distances.nrows() % 2 == 0 {
+            return Err(Error("the tensor distance.weight must have an odd number of rows".into()));
+        }
+        Ok(Self {
+            width,
+            cases: scope.tensor("case.weight", [CASES, hidden])?,
+            tagger: linear("tagger", hidden, 1 + 2 * settings.types.len())?,
+            query_parts: Linear::beside(&[&half_subject, &linear("token", hidden, width)?]),
+            memory: Linear::beside(&[&keys, &values, &key_bias]),
+            distances,
+            attention_norm: norm("attention_norm")?,
+            down: linear("down", up.outputs(), width)?,
+            up,
+            output_norm: norm("output_norm")?,
+            start_and_end: Linear::beside(&[
+                &linear("start", width, relations)?,
+                &linear("end", width, relations)?,
+            ]),
+            bert,
+        })
+    }
+
+    fn encoder<'g>(&self, g: &'g Graph<'g>) {
+        let cases =
+            g.weight("case.weight", &self.cases).rows(g.int_input("cases", &[BATCH, TOKENS]));
+        let states = self.bert.encode(g, Some(cases));
+        let output =
+            |name, value, width| g.output(name, value, &[BATCH, TOKENS, Dim::Fixed(width)]);
+        output("tags", self.tagger.apply(states.last), self.tagger.outputs());
+
+        let [subjects, objects] =
+            self.query_parts.apply_quantised(states.last).split([self.width; 2]);
+        let memory = self.memory.apply_quantised(states.last_but_one);
+        let [keys, values, key_bias] = memory.split([self.width, self.width, 1]);
+        for (name, value) in
+            [("subjects", subjects), ("objects", objects), ("keys", keys), ("values", values)]
+        {
+            output(name, value, self.width);
+        }
+        let padding = states.padding_bias.map(|bias| bias.reshape(&[0, 0, 1]));
+        output("key_bias", padding.map_or(key_bias, |padding| key_bias + padding), 1);
+    }
+
+    /// Each query names a subject's two ends and a token, as rows of the whole batch.
+    fn pairs<'g>(&self, g: &'g Graph<'g>) {
+        let state = |name, width| g.float_input(name, &[BATCH, TOKENS, Dim::Fixed(width)]);
+        let table = |name| state(name, self.width).reshape(&[-1, self.width as i64]);
+        let queries = Dim::Named("queries");
+        let index = |name| g.int_input(name, &[BATCH, queries]);
+
+        let subjects = table("subjects");
+        let x = subjects.rows(index("subject_first"))
+            + subjects.rows(index("subject_last"))
+            + table("objects").rows(index("place"))
+            + g.weight("distance.weight", &self.distances).rows(index("distance"));
+        let keys = state("keys", self.width).transpose(&[0, 2, 1]);
+        let weights = (x.matmul(keys) + state("key_bias", 1).reshape(&[0, 1, -1])).softmax();
+        let x = self.attention_norm.of_sum(weights.matmul(state("values", self.width)), x);
+        let x = self
+            .output_norm
+            .of_sum(self.down.apply_quantised(self.up.apply_quantised(x).gelu()), x);
+        let logits = self.start_and_end.apply_quantised(x);
+        g.output("logits", logits, &[BATCH, queries, Dim::Fixed(self.start_and_end.outputs())]);
+    }
+}

@@ -1,0 +1,134 @@
+//! CGRE: instance → sentence → tokens → a row of logits → its bag → scores.
+
+mod bag;
+mod bags;
+mod bert_input;
+mod fit;
+mod instance;
+mod sentence;
+mod word_input;
+
+pub use bags::Bags;
+use bert_input::BertInput;
+pub use instance::{Evidence, Instance, Mention, Place, ScoredBag, Scores};
+use sentence::Sentence;
+use word_input::WordInput;
+
+use crate::format::{self, CgreSettings, SentenceEncoder, Stage};
+use crate::model::{Batching, Loader};
+use crate::runtime::{Inputs, Session};
+use crate::text::word_form;
+use crate::typing::Typing;
+use crate::workers::Workers;
+use crate::{Cancel, Device, Offsets, Result};
+
+pub(crate) struct Scorer {
+    input: Input,
+    graph: Session,
+    constraints: Constraints,
+    batching: Batching,
+    relations: usize,
+}
+
+enum Input {
+    Words(WordInput),
+    Bert(BertInput),
+}
+
+/// A sentence as ids, cut to the model's length.
+struct Tokens {
+    ids: Vec<i32>,
+    /// The head's and the tail's place in `ids`.
+    entities: [usize; 2],
+}
+
+/// An instance that has passed its checks.
+struct Prepared {
+    tokens: Tokens,
+    types: [i32; 2],
+    ids: [Box<str>; 2],
+    source: u64,
+}
+
+/// The outputs of the constraint graph, which depend on no sentence.
+struct Constraints(Inputs<'static>);
+
+impl Constraints {
+    fn encode(loader: &Loader<'_>) -> Result<Self> {
+        let graph = loader.session(format::CONSTRAINTS, Device::Cpu)?;
+        let outputs = graph.run(&Inputs::default())?;
+        let (types, relations) = (&loader.file.manifest.types, &loader.file.manifest.relations);
+        let tables = [("head_types", types), ("tail_types", types), ("constraints", relations)];
+        let cached = tables.into_iter().try_fold(Inputs::default(), |inputs, (name, labels)| {
+            let table = outputs.rows(name, labels.len())?;
+            Ok(inputs.floats(name, &[labels.len(), table.len() / labels.len()], table.to_vec()))
+        });
+        cached.map(Self)
+    }
+}
+
+impl Scorer {
+    pub fn load(loader: &Loader<'_>, settings: &CgreSettings) -> Result<Self> {
+        let graph = loader.stage(Stage::Sentence)?;
+        let (input, batching) = match settings.sentence_encoder {
+            SentenceEncoder::Bert => (
+                Input::Bert(BertInput::load(loader, settings)?),
+                Batching::for_bert(loader, &graph),
+            ),
+            SentenceEncoder::Pcnn | SentenceEncoder::Cnn => {
+                (Input::Words(WordInput::load(loader, settings)?), Batching::packed(loader))
+            }
+        };
+        let relations = loader.file.manifest.relations.len();
+        Ok(Self { input, graph, constraints: Constraints::encode(loader)?, batching, relations })
+    }
+
+    fn prepare(&self, instance: &Instance<'_>, typing: &Typing, unit: Offsets) -> Result<Prepared> {
+        let sentence = Sentence::new(instance, unit)?;
+        let sides = [(&instance.head, sentence.names[0]), (&instance.tail, sentence.names[1])];
+        let [head_type, tail_type] =
+            sides.map(|(mention, name)| typing.type_of(name, mention.kind));
+        Ok(Prepared {
+            types: [head_type? as i32, tail_type? as i32],
+            ids: sides.map(|(mention, name)| {
+                mention.id.map_or_else(|| word_form(name).into(), Box::from)
+            }),
+            tokens: match &self.input {
+                Input::Words(input) => input.tokens(&sentence),
+                Input::Bert(input) => input.tokens(&sentence)?,
+            },
+            source: instance.source,
+        })
+    }
+
+    /// For each instance in turn, an attention logit and then a class logit for each relation.
+    fn rows(&self, instances: &[Prepared], workers: Workers, cancel: &Cancel) -> Result<Vec<f32>> {
+        let width = 2 * self.relations;
+        let mut rows = vec![0.0; instances.len() * width];
+        let jobs = instances.iter().zip(rows.chunks_mut(width)).collect();
+        let batches = self.batching.group(jobs, |(prepared, _)| match &self.input {
+            Input::Words(input) => input.rows(&prepared.tokens),
+            Input::Bert(_) => prepared.tokens.ids.len(),
+        });
+        workers.map(batches, |batch| {
+            cancel.check()?;
+            let tokens: Vec<_> = batch.iter().map(|(prepared, _)| &prepared.tokens).collect();
+            let types = |side: usize| batch.iter().map(|(p, _)| p.types[side]).collect::<Vec<_>>();
+            let sentences = match &self.input {
+                Input::Words(input) => input.inputs(&tokens),
+                Input::Bert(_) => BertInput::inputs(&tokens),
+            };
+            let inputs = (self.constraints.0.borrowed().and(sentences))
+                .ints("head_type", &[batch.len()], types(0))
+                .ints("tail_type", &[batch.len()], types(1));
+            let outputs = self.graph.run(&inputs)?;
+            let logits = outputs.matrix("logits", batch.len(), width)?.chunks(width);
+            batch
+                .into_iter()
+                .zip(logits)
+                .for_each(|((_, row), logits)| row.copy_from_slice(logits));
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+}

@@ -1,0 +1,204 @@
+//! The `.relata` format: its manifest and the names of its entries. `docs/format.md` describes it.
+//!
+//! These items are public for the exporter. They follow the format, and are not a stable API.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The format that this release writes, and the newest that it reads.
+pub const VERSION: u32 = 1;
+/// The entry that holds the [`Manifest`].
+pub const MANIFEST: &str = "manifest.json";
+/// The entry that every graph takes its weights from.
+pub const WEIGHTS: &str = "weights.bin";
+/// The entry that holds a BERT encoder's Hugging Face tokenizer.
+pub const TOKENIZER: &str = "tokenizer.json";
+/// The entry that maps a word encoder's words to their ids.
+pub const WORDS: &str = "words.json";
+/// The optional entry that holds a gazetteer.
+pub const GAZETTEER: &str = "gazetteer.txt";
+/// CGRE's constraint graph encoder, which runs once, on the CPU.
+pub const CONSTRAINTS: &str = "constraints.onnx";
+/// The word id of words that the vocabulary lacks is under this key of [`WORDS`].
+pub const UNKNOWN_WORD: &str = "[UNK]";
+/// The word id of padding is under this key of [`WORDS`].
+pub const PADDING_WORD: &str = "[PAD]";
+/// The tokens that open and close the head, then the tail, for CGRE's BERT encoder.
+pub const MARKERS: [&str; 4] = ["[unused0]", "[unused1]", "[unused2]", "[unused3]"];
+
+/// The kind of device that a graph is written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// The CPU.
+    Cpu,
+    /// Every other device.
+    Gpu,
+}
+
+/// A graph that exists once for each [`Target`].
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    /// RRC's encoder and tagger.
+    Encoder,
+    /// RRC's subject attention and object heads.
+    Pairs,
+    /// CGRE's sentence encoder and classifier.
+    Sentence,
+}
+
+impl Stage {
+    /// The name of its entry.
+    pub fn entry(self, target: Target) -> String {
+        format!("{self:?}.{target:?}.onnx").to_lowercase()
+    }
+}
+
+/// How a model's weights are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Precision {
+    /// Computed in f32 everywhere.
+    #[default]
+    F32,
+    /// Computed in f32 on the CPU and in f16 on a GPU.
+    F16,
+    /// Computed in int8 on the CPU and in f16 on a GPU.
+    Int8,
+}
+
+impl fmt::Display for Precision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What a model file says about itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    /// The format [`VERSION`].
+    pub format: u32,
+    /// A name for people.
+    pub name: String,
+    /// The model and its settings.
+    #[serde(flatten)]
+    pub architecture: Architecture,
+    /// How the weights are stored.
+    pub precision: Precision,
+    /// The default of [`Options::threshold`](crate::Options::threshold).
+    pub threshold: f32,
+    /// Relation names by id. For CGRE, id 0 is NA.
+    pub relations: Vec<String>,
+    /// Entity type names by id.
+    pub types: Vec<String>,
+    /// The type of an entity that nothing else types.
+    pub other_type: Option<String>,
+    /// The program that wrote the file.
+    pub made_by: String,
+    /// The SHA-256 of the checkpoint's weight file.
+    pub checkpoint: String,
+    /// The SHA-256 of everything in the file that can change a result.
+    pub fingerprint: String,
+}
+
+/// Which of the two models a file holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Architecture {
+    /// Extracts triples from raw text.
+    Rrc(RrcSettings),
+    /// Scores bags of sentences.
+    Cgre(CgreSettings),
+}
+
+/// What the runtime needs to know of an RRC model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RrcSettings {
+    /// How objects are read.
+    pub objects: Objects,
+    /// The most tokens that the encoder takes, `[CLS]` and `[SEP]` included.
+    pub max_tokens: usize,
+    /// The size that windows aim at, in a text over `max_tokens`.
+    pub window_tokens: usize,
+    /// The overlap that windows aim at.
+    pub overlap_tokens: usize,
+    /// The number of distance buckets on each side of a subject.
+    pub distance_buckets: usize,
+}
+
+/// How an RRC model finds a subject's objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Objects {
+    /// Among the tagged entities.
+    Entities,
+}
+
+/// What the runtime needs to know of a CGRE model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CgreSettings {
+    /// The sentence encoder.
+    pub sentence_encoder: SentenceEncoder,
+    /// The constraint graph encoder.
+    pub graph_encoder: GraphEncoder,
+    /// The most words (for BERT, tokens) of a sentence that are read.
+    pub max_length: usize,
+    /// Distances from an entity are clamped to this. BERT does not use it.
+    pub max_distance: usize,
+}
+
+/// CGRE's sentence encoders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum SentenceEncoder {
+    /// A convolution, pooled in three pieces.
+    Pcnn,
+    /// A convolution, pooled whole.
+    Cnn,
+    /// BERT with entity markers.
+    Bert,
+}
+
+/// CGRE's constraint graph encoders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum GraphEncoder {
+    /// Graph convolution.
+    Gcn,
+    /// Graph attention.
+    Gat,
+    /// GraphSAGE.
+    Sage,
+}
+
+impl Manifest {
+    /// Refuses settings that the runtime could not work with.
+    pub fn check(&self) -> Result<(), String> {
+        const LENGTHS: std::ops::RangeInclusive<usize> = 8..=1 << 16;
+        let mut rules = vec![
+            (!self.relations.is_empty(), "it has no relations"),
+            (!self.types.is_empty(), "it has no entity types"),
+            ((0.0..=1.0).contains(&self.threshold), "the threshold must be from 0 to 1"),
+            (self.other_type.iter().all(|t| self.types.contains(t)), "other_type must be a type"),
+        ];
+        match &self.architecture {
+            Architecture::Rrc(rrc) => rules.extend([
+                (LENGTHS.contains(&rrc.max_tokens), "max_tokens must be from 8 to 65536"),
+                (
+                    (*LENGTHS.start()..=rrc.max_tokens).contains(&rrc.window_tokens),
+                    "window_tokens must be from 8 to max_tokens",
+                ),
+                (
+                    rrc.overlap_tokens <= rrc.window_tokens / 2,
+                    "overlap_tokens must be at most half of window_tokens",
+                ),
+                (rrc.distance_buckets <= *LENGTHS.end(), "it has too many distance buckets"),
+            ]),
+            Architecture::Cgre(cgre) => rules.extend([
+                (LENGTHS.contains(&cgre.max_length), "max_length must be from 8 to 65536"),
+                (cgre.max_distance <= *LENGTHS.end(), "max_pos_length must be at most 65536"),
+            ]),
+        }
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(rule.to_owned()))
+    }
+}

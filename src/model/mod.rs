@@ -1,0 +1,234 @@
+//! An open model: the entry point of every job.
+
+mod batching;
+mod config;
+mod file;
+pub mod format;
+
+use std::fs::File;
+use std::io::{BufReader, Cursor};
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use batching::{Batching, bert_inputs, padded};
+pub use config::Config;
+use file::ModelFile;
+pub(crate) use file::damaged;
+use format::{Architecture, Manifest, Stage, Target};
+
+use crate::cgre::Scorer;
+use crate::rrc::Extractor;
+use crate::runtime::{Runtime, Session};
+use crate::text::Tokenizer;
+use crate::typing::Typing;
+use crate::workers::Workers;
+use crate::{
+    Bags, Device, Document, ErrorKind, Extraction, Gazetteer, Instance, Options, Result, Scores,
+};
+
+/// An open model. Any number of threads may call it at once, and clones share its weights.
+#[derive(Clone)]
+pub struct Model(Arc<Shared>);
+
+struct Shared {
+    manifest: Manifest,
+    job: Job,
+    device: Device,
+    runtime: &'static Runtime,
+    typing: Typing,
+    workers: Workers,
+}
+
+enum Job {
+    Extract(Extractor),
+    Score(Scorer),
+}
+
+impl Model {
+    /// Opens a `.relata` file.
+    pub fn open(path: impl AsRef<Path>, config: &Config) -> Result<Self> {
+        let path = path.as_ref();
+        let open = || match File::open(path) {
+            Ok(_) if path.is_dir() => Err(ErrorKind::Io
+                .error("this is a folder; `relata export` makes a model file of a checkpoint")),
+            Ok(file) => ModelFile::read(BufReader::new(file)),
+            Err(error) => Err(ErrorKind::Io.error(error)),
+        };
+        Self::load(open().map_err(|error| error.about(path.display()))?, config)
+    }
+
+    /// Opens a `.relata` file that is in memory. The bytes are not needed afterwards.
+    pub fn from_bytes(bytes: &[u8], config: &Config) -> Result<Self> {
+        Self::load(ModelFile::read(Cursor::new(bytes))?, config)
+    }
+
+    fn load(file: ModelFile, config: &Config) -> Result<Self> {
+        let workers = Workers::new(config.threads)?;
+        let gazetteer = match (&config.gazetteer, file.entry(format::GAZETTEER)) {
+            (None, Ok(table)) => Some(Arc::new(Gazetteer::read(table).map_err(damaged)?)),
+            (given, _) => given.clone(),
+        };
+        let typing = Typing::new(&file.manifest, gazetteer)?;
+        let runtime = Runtime::get(config.runtime.as_deref())?;
+        let load_on = |device| Ok((Loader { file: &file, runtime, device }.job()?, device));
+        let (job, device) = match config.device {
+            Device::Auto => Device::TRIED_BY_AUTO
+                .into_iter()
+                .find_map(|device| load_on(device).inspect_err(|why| log::info!("{why}")).ok())
+                .map_or_else(|| load_on(Device::Cpu), Result::Ok)?,
+            named => load_on(named)?,
+        };
+        Ok(Self(Arc::new(Shared {
+            manifest: file.manifest,
+            job,
+            device,
+            runtime,
+            typing,
+            workers,
+        })))
+    }
+
+    /// The names of the relations, by id.
+    pub fn relations(&self) -> &[String] {
+        &self.0.manifest.relations
+    }
+
+    /// The names of the entity types, by id.
+    pub fn types(&self) -> &[String] {
+        &self.0.manifest.types
+    }
+
+    /// Changes whenever the model does. An index made with another fingerprint is stale.
+    pub fn fingerprint(&self) -> &str {
+        &self.0.manifest.fingerprint
+    }
+
+    /// The threshold that calls use unless they set their own.
+    pub fn threshold(&self) -> f32 {
+        self.0.manifest.threshold
+    }
+
+    /// Where the model runs. For [`Device::Auto`], this is what was chosen.
+    pub fn device(&self) -> Device {
+        self.0.device
+    }
+
+    /// The number of worker threads.
+    pub fn threads(&self) -> usize {
+        self.0.workers.threads()
+    }
+
+    /// The manifest, with the device, thread count and runtime in use, as a JSON object.
+    pub fn info(&self) -> String {
+        #[derive(serde::Serialize)]
+        struct Info<'a> {
+            #[serde(flatten)]
+            manifest: &'a Manifest,
+            device: String,
+            threads: usize,
+            runtime: &'a str,
+            runtime_path: &'a str,
+        }
+        let info = Info {
+            manifest: &self.0.manifest,
+            device: self.0.device.to_string(),
+            threads: self.threads(),
+            runtime: &self.0.runtime.version,
+            runtime_path: &self.0.runtime.path.to_string_lossy(),
+        };
+        serde_json::to_string(&info).expect("every key is a string")
+    }
+
+    /// Finds the entities and triples of one text, of any length. Needs an RRC model.
+    pub fn extract<'a>(
+        &self,
+        document: impl Into<Document<'a>>,
+        options: &Options,
+    ) -> Result<Extraction> {
+        self.extract_batch(&[document.into()], options)?.remove(0)
+    }
+
+    /// Like [`extract`](Self::extract), on all workers. A bad document fails alone.
+    pub fn extract_batch(
+        &self,
+        documents: &[Document<'_>],
+        options: &Options,
+    ) -> Result<Vec<Result<Extraction>>> {
+        match &self.0.job {
+            Job::Extract(extractor) => extractor.extract(self, documents, options),
+            Job::Score(_) => {
+                Err(self.wrong_kind("a CGRE model, which scores", "extract", "an RRC"))
+            }
+        }
+    }
+
+    /// Groups instances by their pair of entity ids, and scores each bag. Needs a CGRE model.
+    pub fn score(&self, instances: &[Instance<'_>], options: &Options) -> Result<Scores> {
+        let mut bags = self.bags(options)?;
+        let rejected = bags.add(instances)?;
+        Ok(Scores { bags: bags.scores().collect::<Result<_>>()?, rejected })
+    }
+
+    /// Starts an empty set of bags, for more instances than fit in memory. Needs a CGRE model.
+    pub fn bags(&self, options: &Options) -> Result<Bags> {
+        self.scorer()?;
+        Bags::new(self.clone(), options)
+    }
+
+    pub(crate) fn scorer(&self) -> Result<&Scorer> {
+        match &self.0.job {
+            Job::Score(scorer) => Ok(scorer),
+            Job::Extract(_) => {
+                Err(self.wrong_kind("an RRC model, which extracts", "score", "a CGRE"))
+            }
+        }
+    }
+
+    pub(crate) fn typing(&self) -> &Typing {
+        &self.0.typing
+    }
+
+    pub(crate) fn workers(&self) -> Workers {
+        self.0.workers
+    }
+
+    fn wrong_kind(&self, is: &str, job: &str, needed: &str) -> crate::Error {
+        let name = &self.0.manifest.name;
+        ErrorKind::Argument.error(format_args!("{name} is {is}; to {job}, open {needed} model"))
+    }
+}
+
+/// Opens the parts of a model file on one device.
+#[derive(Clone, Copy)]
+pub(crate) struct Loader<'a> {
+    pub file: &'a ModelFile,
+    runtime: &'static Runtime,
+    device: Device,
+}
+
+impl Loader<'_> {
+    fn job(&self) -> Result<Job> {
+        Ok(match &self.file.manifest.architecture {
+            Architecture::Rrc(settings) => Job::Extract(Extractor::load(self, settings)?),
+            Architecture::Cgre(settings) => Job::Score(Scorer::load(self, settings)?),
+        })
+    }
+
+    pub fn stage(&self, stage: Stage) -> Result<Session> {
+        let target = if self.device == Device::Cpu { Target::Cpu } else { Target::Gpu };
+        self.session(&stage.entry(target), self.device)
+    }
+
+    pub fn session(&self, entry: &str, device: Device) -> Result<Session> {
+        let (graph, weights) = (self.file.entry(entry)?, self.file.entry(format::WEIGHTS)?);
+        Session::open(self.runtime, device, graph, weights).map_err(|error| match error.kind() {
+            ErrorKind::Model => damaged(error.about(entry)),
+            _ => error,
+        })
+    }
+
+    pub fn tokenizer(&self) -> Result<Tokenizer> {
+        Tokenizer::from_json(self.file.entry(format::TOKENIZER)?)
+            .map_err(|cause| damaged(format_args!("{}: {cause}", format::TOKENIZER)))
+    }
+}

@@ -1,0 +1,75 @@
+//! Where ONNX Runtime and its WebGPU plugin are looked for.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+
+/// One of Microsoft's builds that `relata setup` installs into the user's cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Package {
+    /// ONNX Runtime for the CPU.
+    Cpu,
+    /// ONNX Runtime for the CPU, CUDA and TensorRT.
+    Cuda,
+    /// The WebGPU plugin, which works beside either of the others.
+    WebGpu,
+}
+
+impl Package {
+    /// The name that Microsoft publishes it under.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cpu => "onnxruntime",
+            Self::Cuda => "onnxruntime-gpu",
+            Self::WebGpu => "onnxruntime-ep-webgpu",
+        }
+    }
+
+    /// The pinned version. 1.28.0 is the last runtime with no telemetry uploader.
+    pub fn version(self) -> &'static str {
+        match self {
+            Self::Cpu | Self::Cuda => "1.28.0",
+            Self::WebGpu => "0.5.0",
+        }
+    }
+
+    /// The file name of its main library on this platform.
+    pub fn library_name(self) -> String {
+        let suffix = if self == Self::WebGpu { "_providers_webgpu" } else { "" };
+        format!("{DLL_PREFIX}onnxruntime{suffix}{DLL_SUFFIX}")
+    }
+
+    /// Its folder in the user's cache, if the user has a cache.
+    pub fn folder(self) -> Option<PathBuf> {
+        Some(dirs::cache_dir()?.join("relata").join(format!("{}-{}", self.name(), self.version())))
+    }
+
+    fn cached(self) -> Option<PathBuf> {
+        Some(self.folder()?.join(self.library_name()))
+    }
+}
+
+/// Whether a runtime is named by `ORT_DYLIB_PATH`, lies beside relata, or is in the user's cache.
+pub fn is_installed() -> bool {
+    runtime().is_some()
+}
+
+pub(super) fn runtime() -> Option<PathBuf> {
+    let named = std::env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty());
+    named.map(PathBuf::from).or_else(|| {
+        let beside_us = process_path::get_dylib_path()
+            .and_then(|path| path.canonicalize().ok())
+            .or_else(|| std::env::current_exe().ok())
+            .map(|path| path.with_file_name(Package::Cpu.library_name()));
+        // A process can load only one runtime, and the CUDA build serves the CPU as well.
+        first_file([beside_us, Package::Cuda.cached(), Package::Cpu.cached()])
+    })
+}
+
+pub(super) fn webgpu_plugin(runtime: &Path) -> Option<PathBuf> {
+    let beside_runtime = runtime.with_file_name(Package::WebGpu.library_name());
+    first_file([Some(beside_runtime), Package::WebGpu.cached()])
+}
+
+fn first_file(paths: impl IntoIterator<Item = Option<PathBuf>>) -> Option<PathBuf> {
+    paths.into_iter().flatten().find(|path| path.is_file())
+}

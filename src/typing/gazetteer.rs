@@ -1,0 +1,160 @@
+//! A table of names and their types.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::options::find_label;
+use crate::{ErrorKind, Result, collapse_spaces, utf8_reader};
+
+const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
+/// How far down the header may be, below a title.
+const HEADER_SEARCH_LINES: usize = 20;
+
+/// Names and their types. Names match whatever their case, spacing or Unicode form, and `_` counts
+/// as a space. A name that is listed twice keeps its first type.
+#[derive(Debug, Default)]
+pub struct Gazetteer {
+    names: HashMap<Box<str>, usize>,
+    /// With the line that each first stands on.
+    types: IndexMap<String, usize>,
+}
+
+/// Where a table's rows begin, and which columns matter.
+struct Columns {
+    first_row: usize,
+    separator: char,
+    name: usize,
+    kind: usize,
+}
+
+impl Gazetteer {
+    /// Reads the table in a file: see [`read`](Self::read).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = File::open(path).map_err(|error| ErrorKind::Io.error(error));
+        file.and_then(Self::read).map_err(|error| error.about(path.display()))
+    }
+
+    /// Reads a TSV or CSV table with the columns `name` and `type`. With no header, they are the
+    /// first two.
+    pub fn read(table: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        utf8_reader(table).read_to_end(&mut bytes).map_err(|error| ErrorKind::Io.error(error))?;
+        let table = str::from_utf8(&bytes).map_err(|error| {
+            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            ErrorKind::Input.error(format_args!("line {line} is not UTF-8"))
+        })?;
+        let lines: Vec<_> = table.trim_start_matches('\u{feff}').lines().collect();
+        let columns = Columns::find(&lines)?;
+        let mut gazetteer = Self::default();
+        for (number, line) in (1..).zip(lines).skip(columns.first_row) {
+            let cells = cells(line, columns.separator);
+            let cell = |column: usize| cells.get(column).filter(|cell| !cell.is_empty());
+            match (cell(columns.name), cell(columns.kind)) {
+                (Some(name), Some(kind)) => {
+                    let kind = gazetteer.types.entry(kind.clone());
+                    gazetteer.names.entry(fold(name).into()).or_insert(kind.index());
+                    kind.or_insert(number);
+                }
+                (None, None) => {}
+                _ => {
+                    return Err(ErrorKind::Input
+                        .error(format_args!("line {number} needs a name and a type: {line:?}")));
+                }
+            }
+        }
+        Ok(gazetteer)
+    }
+
+    /// The place in `types` of each of the table's types. One that is not there is an error.
+    pub fn type_ids(&self, types: &[String]) -> Result<Vec<usize>> {
+        let id = |(name, line): (&String, &usize)| {
+            find_label(types, "type", name)
+                .map_err(|error| error.about(format_args!("line {line} of the gazetteer")))
+        };
+        self.types.iter().map(id).collect()
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        self.names.get(fold(name).as_str()).copied()
+    }
+}
+
+impl Columns {
+    fn find(lines: &[&str]) -> Result<Self> {
+        let header = (1..).zip(lines).take(HEADER_SEARCH_LINES).find_map(|(first_row, line)| {
+            SEPARATORS.into_iter().find_map(|separator| {
+                let cells = cells(line, separator);
+                let column = |title| cells.iter().position(|c| c.eq_ignore_ascii_case(title));
+                Some(Self { first_row, separator, name: column("name")?, kind: column("type")? })
+            })
+        });
+        let headless = || {
+            let line = lines.iter().find(|line| !line.trim().is_empty())?;
+            let separator = SEPARATORS.into_iter().find(|&s| cells(line, s).len() > 1)?;
+            Some(Self { first_row: 0, separator, name: 0, kind: 1 })
+        };
+        header.or_else(headless).ok_or_else(|| {
+            ErrorKind::Input.error("a gazetteer needs the columns name and type, as TSV or CSV")
+        })
+    }
+}
+
+/// A line at a time, so that a stray quotation mark cannot swallow the rows below it.
+fn cells(line: &str, separator: char) -> Vec<String> {
+    let as_written = || line.split(separator).map(|cell| cell.trim().to_owned()).collect();
+    let quotes_a_cell = |cell: &str| cell.len() > 1 && cell.starts_with('"') && cell.ends_with('"');
+    let is_quoted = match separator {
+        '\t' => line.split('\t').any(quotes_a_cell),
+        _ => line.contains('"'),
+    };
+    if !is_quoted {
+        return as_written();
+    }
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .delimiter(separator as u8)
+        .trim(csv::Trim::All)
+        .from_reader(line.as_bytes());
+    reader.deserialize().next().and_then(|row| row.ok()).unwrap_or_else(as_written)
+}
+
+fn fold(name: &str) -> String {
+    collapse_spaces(&name.nfkc().collect::<String>().to_lowercase().replace('_', " ")).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn type_of(table: &str, name: &str) -> Option<String> {
+        let gazetteer = Gazetteer::read(table.as_bytes()).unwrap();
+        gazetteer.find(name).map(|kind| gazetteer.types.get_index(kind).unwrap().0.clone())
+    }
+
+    #[test]
+    fn tables_read_the_same_however_they_were_saved() {
+        for table in [
+            "name\ttype\nPorto\tLOC\nMarsh, Zoë\tPER\nMarsh, Zoë\tORG\n",
+            "\"Porto\tLOC\nMarsh, Zoë\tPER",
+            "\u{feff}Type,Name,id\r\nLOC,Porto,1\r\n\r\nPER,\"Marsh, Zoë\",2\r\n,,\r\n",
+            "People we know\n\nNAME;TYPE\n Marsh,  Zoë ; PER\n",
+            "\"name\"\t\"type\"\n\"Marsh, Zoë\"\t\"PER\"\n",
+        ] {
+            assert_eq!(type_of(table, "MARSH,_zoe\u{308}").as_deref(), Some("PER"), "{table:?}");
+            assert_eq!(type_of(table, "name"), None);
+        }
+    }
+
+    #[test]
+    fn a_bad_row_is_named() {
+        let error = |table: &[u8]| Gazetteer::read(table).unwrap_err().to_string();
+        assert!(error(b"name\ttype\nPorto\tLOC\nLahore\n").starts_with("line 3 needs"));
+        assert_eq!(error(b"name\ttype\nTroms\xf8\tLOC\n"), "line 2 is not UTF-8");
+    }
+}

@@ -1,0 +1,76 @@
+//! The worker threads, which every model with the same thread count shares.
+
+use std::num::NonZero;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{ErrorKind, Result};
+
+const MAX_THREADS: usize = 1024;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Workers {
+    threads: usize,
+}
+
+impl Workers {
+    /// 0 means the CPUs that the process may use, after affinity and container quotas.
+    pub fn new(threads: usize) -> Result<Self> {
+        match threads {
+            0 => Ok(Self { threads: std::thread::available_parallelism().map_or(1, NonZero::get) }),
+            1..=MAX_THREADS => Ok(Self { threads }),
+            _ => Err(ErrorKind::Argument.error(format_args!(
+                "{threads} threads were asked for; the most is {MAX_THREADS}"
+            ))),
+        }
+    }
+
+    pub fn threads(self) -> usize {
+        self.threads
+    }
+
+    /// Runs `work` on every job and keeps their order. A lone job runs on the calling thread, so a
+    /// short text neither waits behind a long one nor pays for waking a worker.
+    pub fn map<J: Send, T: Send>(
+        self,
+        jobs: Vec<J>,
+        work: impl Fn(J) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        if jobs.len() <= 1 {
+            return jobs.into_iter().map(work).collect();
+        }
+        self.pool()?.install(|| jobs.into_par_iter().with_max_len(1).map(&work).collect())
+    }
+
+    /// Like [`map`](Self::map), for work of some microseconds an item.
+    pub fn map_light<I: Sync, T: Send>(
+        self,
+        items: &[I],
+        work: impl Fn(&I) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        const ITEMS_PER_JOB: usize = 32;
+        let jobs = items.chunks(ITEMS_PER_JOB).collect();
+        let done = self.map(jobs, |items| Ok(items.iter().map(&work).collect::<Vec<_>>()))?;
+        Ok(done.into_iter().flatten().collect())
+    }
+
+    fn pool(self) -> Result<Arc<ThreadPool>> {
+        // Keyed by process too: the child of a fork inherits the pools but not their threads.
+        static POOLS: Mutex<Vec<(u32, usize, Arc<ThreadPool>)>> = Mutex::new(Vec::new());
+        let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+        let process = std::process::id();
+        if let Some((.., pool)) = pools.iter().find(|p| (p.0, p.1) == (process, self.threads)) {
+            return Ok(pool.clone());
+        }
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .thread_name(|number| format!("relata-{number}"))
+            .build()
+            .map(Arc::new)
+            .map_err(|error| ErrorKind::Internal.error(error).about("cannot start the workers"))?;
+        pools.push((process, self.threads, pool.clone()));
+        Ok(pool)
+    }
+}
