@@ -5,7 +5,7 @@ use relata::format::Target;
 use serde::Deserialize;
 
 use crate::checkpoint::{ANY, Scope};
-use crate::layers::{Embedding, LayerNorm, Linear};
+use crate::layers::{Embedding, LayerNorm, Linear, Spread};
 use crate::onnx::{Attribute, Dim, Graph, Value};
 use crate::{Error, Result};
 
@@ -132,10 +132,7 @@ impl Bert {
         let length = tokens.size(1);
         let padding_bias = (g.target == Target::Gpu)
             .then(|| (g.float_input("mask", &[BATCH, TOKENS]) - g.scalar(1.0)) * g.scalar(HIDDEN));
-        let attention_bias = padding_bias.map(|bias| {
-            let square = Value::concat(&[g.ints(&[1, 1]), length, length]);
-            g.op("Expand", &[bias.reshape(&[0, 1, 1, -1]), square], &[])
-        });
+        let attention_bias = padding_bias.map(|bias| bias.reshape(&[0, 1, 1, -1]));
 
         let table = g.weight("bert.positions", &self.positions);
         let positions = g.op("Slice", &[table, g.ints(&[0]), length], &[]);
@@ -151,30 +148,30 @@ impl Bert {
     fn layer<'g>(&self, layer: &Layer, x: Value<'g>, bias: Option<Value<'g>>) -> Value<'g> {
         let attended = self.attention(layer.query_key_value.apply_quantised(x), bias);
         let x = layer.attention_norm.of_sum(layer.attention_out.apply_quantised(attended), x);
-        let raised = layer.up.apply_quantised(x);
+        // Here the rows of `[CLS]` and `[SEP]` are several times as large as the rest.
+        let raised = layer.up.apply_quantised_by_row(x, Spread::Signed);
         let activated = match self.activation {
             Activation::Gelu => raised.gelu(),
             Activation::GeluNew => raised.fast_gelu(),
             Activation::Relu => raised.relu(),
         };
-        layer.output_norm.of_sum(layer.down.apply_quantised(activated), x)
+        layer.output_norm.of_sum(layer.down.apply_quantised_by_row(activated, Spread::Activated), x)
     }
 
     fn attention<'g>(&self, query_key_value: Value<'g>, bias: Option<Value<'g>>) -> Value<'g> {
         let (g, [query, key, value]) =
             (query_key_value.graph, query_key_value.split([self.hidden; 3]));
-        let heads = |name| Attribute::of_int(name, self.heads as i64);
-        match bias {
-            None => g.op(
-                "Attention",
-                &[query, key, value],
-                &[heads("q_num_heads"), heads("kv_num_heads")],
-            ),
-            Some(bias) => {
-                let inputs = [query, key, value, g.absent(), g.absent(), bias];
-                g.op("com.microsoft.MultiHeadAttention", &inputs, &[heads("num_heads")])
-            }
-        }
+        let Some(bias) = bias else {
+            let heads = ["q_num_heads", "kv_num_heads"]
+                .map(|name| Attribute::of_int(name, self.heads as i64));
+            return g.op("Attention", &[query, key, value], &heads);
+        };
+        // Not the fused `MultiHeadAttention`: from 32 tokens on, WebGPU's kernel is wrong on some drivers.
+        let width = self.hidden / self.heads;
+        let by_head = |x: Value<'g>, order| x.reshape(&[0, 0, -1, width as i64]).transpose(order);
+        let query = by_head(query * g.scalar((width as f32).sqrt().recip()), &[0, 2, 1, 3]);
+        let weights = (query.matmul(by_head(key, &[0, 2, 3, 1])) + bias).softmax();
+        weights.matmul(by_head(value, &[0, 2, 1, 3])).transpose(&[0, 2, 1, 3]).reshape(&[0, 0, -1])
     }
 }
 

@@ -70,12 +70,7 @@ impl Convolution {
         let g = x.graph;
         let (scale, zero) = (g.scalar(self.bound / 127.0), g.constant(Element::U8, &[], vec![128]));
         let steps = with_neighbours(g.op("QuantizeLinear", &[x, scale, zero], &[]));
-        let [kernel, kernel_scales] = self.kernel.quantised_matrix(g);
-        g.op(
-            "com.microsoft.MatMulIntegerToFloat",
-            &[steps, kernel, scale, kernel_scales, zero],
-            &[],
-        )
+        self.kernel.times_steps(steps, scale, zero)
     }
 
     fn by_winograd<'g>(&self, x: Value<'g>) -> Value<'g> {

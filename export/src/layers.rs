@@ -9,6 +9,15 @@ use crate::Result;
 use crate::checkpoint::Scope;
 use crate::onnx::{Attribute, Element, Graph, Value};
 
+/// Where the values of a layer's input lie.
+#[derive(Clone, Copy)]
+pub enum Spread {
+    /// On both sides of 0.
+    Signed,
+    /// After GELU or ReLU, so above −0.171.
+    Activated,
+}
+
 /// `x · weight + bias`.
 #[derive(Clone)]
 pub struct Linear {
@@ -82,11 +91,47 @@ impl Linear {
         g.op("com.microsoft.DynamicQuantizeMatMul", &inputs, &[])
     }
 
+    /// Like [`apply_quantised`](Self::apply_quantised), with a scale for each row of the input. It
+    /// costs a little more, and keeps a few huge rows from coarsening all the others.
+    pub fn apply_quantised_by_row<'g>(&self, x: Value<'g>, spread: Spread) -> Value<'g> {
+        let g = x.graph;
+        if !g.computes_in_int8() {
+            return self.apply_quantised(x);
+        }
+        // The byte that stands for 0, and the least peak at which the bytes below it are enough.
+        let (sizes, zero, least_peak) = match spread {
+            Spread::Signed => (g.op("Abs", &[x], &[]), 128, 1e-6),
+            Spread::Activated => (x, 32, 1.2),
+        };
+        let peaks = g.op("ReduceMax", &[sizes, g.ints(&[-1])], &[]);
+        let step = g.op("Clip", &[peaks, g.scalar(least_peak)], &[])
+            * g.scalar(1.0 / f32::from(255 - zero));
+        let zero = g.constant(Element::U8, &[], vec![zero]);
+        let zeros = g.op("Expand", &[zero, g.op("Shape", &[step], &[])], &[]);
+        let by_row = [("axis", -1), ("block_size", self.weight.nrows() as i64)];
+        let steps = g.op(
+            "QuantizeLinear",
+            &[x, step, zeros],
+            &by_row.map(|(k, v)| Attribute::of_int(k, v)),
+        );
+        self.times_steps(steps, g.scalar(1.0), zero) * step + self.offset(g)
+    }
+
+    /// `(steps − zero) · step · weight`, in integers.
+    pub fn times_steps<'g>(&self, steps: Value<'g>, step: Value<'g>, zero: Value<'g>) -> Value<'g> {
+        let [weight, scales] = self.quantised_matrix(steps.graph);
+        steps.graph.op(
+            "com.microsoft.MatMulIntegerToFloat",
+            &[steps, weight, step, scales, zero],
+            &[],
+        )
+    }
+
     pub fn matrix<'g>(&self, g: &'g Graph<'g>) -> Value<'g> {
         g.weight(&self.name, &self.weight)
     }
 
-    pub fn quantised_matrix<'g>(&self, g: &'g Graph<'g>) -> [Value<'g>; 2] {
+    fn quantised_matrix<'g>(&self, g: &'g Graph<'g>) -> [Value<'g>; 2] {
         g.quantised_weight(&self.name, &self.weight, Axis(0))
     }
 

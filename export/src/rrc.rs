@@ -12,7 +12,7 @@ use crate::onnx::{Dim, Graph};
 use crate::{Error, Result};
 
 /// Measured: see "Windows" in `docs/performance.md`.
-const WINDOW_TOKENS: usize = 256;
+const WINDOW_TOKENS: usize = 192;
 const OVERLAP_TOKENS: usize = 32;
 const CASES: usize = 3;
 /// PyTorch's default.

@@ -9,7 +9,8 @@ use crate::runtime::{Inputs, Session};
 
 /// Small enough that a layer's activations stay in a core's cache.
 const CPU_TOKENS: usize = 512;
-const GPU_TOKENS: usize = 16_384;
+/// Keeps the attention weights of full windows under 128 MiB, the largest buffer of some drivers.
+const GPU_TOKENS: usize = 4096;
 
 #[derive(Clone, Copy, Debug)]
 enum Layout {

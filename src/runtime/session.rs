@@ -113,9 +113,7 @@ fn builder(runtime: &Runtime) -> ort::Result<SessionBuilder> {
         // The graphs come fused. Higher levels only slow loading, and swap in slower kernels.
         .with_optimization_level(GraphOptimizationLevel::Level1)?
         // A pattern is cached for each input shape, without bound.
-        .with_memory_pattern(false)?
-        // AVX2 without VNNI saturates on 8-bit weights; this picks an exact kernel there.
-        .with_precise_qmm()?)
+        .with_memory_pattern(false)?)
 }
 
 /// Lends the weights for the load only: `ort`'s own wrapper would keep a second copy alive.

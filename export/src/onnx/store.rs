@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use half::f16;
-use ndarray::{ArrayView2, ArrayViewD, Axis};
+use ndarray::{ArrayView1, ArrayView2, ArrayViewD, Axis};
 use relata::format::WEIGHTS;
 
 use super::proto::{Element, Entry, Tensor};
@@ -48,8 +48,7 @@ impl Store {
         matrix: ArrayView2<'_, f32>,
         axis: Axis,
     ) -> [Tensor; 2] {
-        let peaks = matrix.fold_axis(axis, 0.0, |peak: &f32, x| peak.max(x.abs()));
-        let scales = peaks.mapv(|peak| if peak > 0.0 { peak / 127.0 } else { 1.0 });
+        let scales = matrix.map_axis(axis, step_of);
         let values = self.put(name, Element::I8, matrix.shape(), |bytes| {
             let steps = &matrix / &scales.view().insert_axis(axis);
             bytes.extend(steps.iter().map(|steps| steps.round() as i8 as u8));
@@ -89,5 +88,31 @@ impl Store {
             }
             Contents { bytes, .. } => Ok(bytes),
         }
+    }
+}
+
+/// x86 without VNNI adds the products of two neighbouring weights in 16 bits, which overflows
+/// unless their sum stays within ±128. Leaving room for that costs less than dropping to 7 bits.
+fn step_of(lane: ArrayView1<'_, f32>) -> f32 {
+    let pairs = lane.exact_chunks(2).into_iter().map(|pair| pair.sum());
+    let peak = lane.iter().copied().chain(pairs).fold(0.0, |peak: f32, x| peak.max(x.abs()));
+    if peak > 0.0 { peak / 127.0 } else { 1.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+
+    use super::*;
+
+    #[test]
+    fn no_pair_of_weights_overflows_sixteen_bits() {
+        let column = Array2::from_shape_fn((401, 1), |(row, _)| (row as f32 / 9.0).sin());
+        let store = Store::default();
+        store.quantised("column", column.view(), Axis(0));
+        let steps: Vec<_> =
+            store.into_bytes().unwrap().iter().map(|&b| i32::from(b as i8)).collect();
+        let largest = steps[..401].chunks(2).map(|pair| pair.iter().sum::<i32>().abs()).max();
+        assert!(matches!(largest, Some(126..=128)), "{largest:?}");
     }
 }

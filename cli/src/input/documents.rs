@@ -1,0 +1,123 @@
+//! Reads documents: a file each, a line each, or from JSON Lines.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::{MOST_READ, Reader, Source, parse_json, read_line};
+
+#[derive(clap::Args)]
+pub struct Layout {
+    /// Take each line as a document
+    #[arg(long)]
+    lines: bool,
+    /// Read JSON Lines, as is done anyway for files named *.jsonl
+    #[arg(long, conflicts_with = "lines")]
+    jsonl: bool,
+    /// The field of a JSON record that holds its id
+    #[arg(long, value_name = "NAME", default_value = "id")]
+    id_field: String,
+    /// The field of a JSON record that holds its text
+    #[arg(long, value_name = "NAME", default_value = "text")]
+    text_field: String,
+    /// The field of a JSON record that lists your own entities, as {"start", "end", "type"}
+    #[arg(long, value_name = "NAME")]
+    entities_field: Option<String>,
+}
+
+pub struct Record {
+    /// As JSON, exactly as the input has it.
+    pub id: Box<RawValue>,
+    pub body: Result<Body, String>,
+}
+
+pub struct Body {
+    pub text: Vec<u8>,
+    pub entities: Option<Vec<Given>>,
+}
+
+#[derive(Deserialize)]
+pub struct Given {
+    pub start: usize,
+    pub end: usize,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+}
+
+impl Record {
+    pub fn of_text(id: &str, text: io::Result<Vec<u8>>) -> Self {
+        let body =
+            text.map(|text| Body { text, entities: None }).map_err(|error| error.to_string());
+        Self { id: string_id(id), body }
+    }
+
+    /// The id for people to read.
+    pub fn name(&self) -> String {
+        serde_json::from_str(self.id.get()).unwrap_or_else(|_| self.id.get().to_owned())
+    }
+}
+
+fn string_id(id: &str) -> Box<RawValue> {
+    to_raw_value(id).expect("any string is JSON")
+}
+
+/// Takes each record, and whether the next may be a long time coming.
+pub type Sink<'a> = dyn FnMut(Record, bool) -> Result<()> + 'a;
+
+impl Layout {
+    pub fn read(&self, source: &Source, progress: &ProgressBar, sink: &mut Sink<'_>) -> Result<()> {
+        let mut reader = match source.open(progress) {
+            Ok(reader) => reader,
+            Err(error) => return sink(Record::of_text(&source.name, Err(error)), false),
+        };
+        let is_json = self.jsonl || source.is_json_lines();
+        if !is_json && !self.lines {
+            return sink(Record::of_text(&source.name, read_whole(reader)), false);
+        }
+        for number in 1.. {
+            let Some(line) = read_line(&mut reader).transpose() else { break };
+            let place = format!("{}:{number}", source.name);
+            let record = match line {
+                Err(error) => return sink(Record::of_text(&place, Err(error)), false),
+                Ok(line) if !is_json => Record::of_text(&place, Ok(line)),
+                Ok(line) if line.trim_ascii().is_empty() => continue,
+                Ok(line) => self.parse(&line, &place),
+            };
+            let has_next_line = reader.buffer().trim_ascii_start().contains(&b'\n');
+            sink(record, source.path.is_none() && !has_next_line)?;
+        }
+        Ok(())
+    }
+
+    fn parse(&self, line: &[u8], place: &str) -> Record {
+        let fields: Result<Fields<'_>, _> = parse_json(line);
+        let id = fields.as_ref().ok().and_then(|fields| fields.get(&self.id_field));
+        let id = id.map_or_else(|| string_id(place), |&id| id.to_owned());
+        let body = fields.and_then(|fields| {
+            let entities =
+                self.entities_field.as_ref().map(|name| field(&fields, name)).transpose()?;
+            Ok(Body { text: field::<String>(&fields, &self.text_field)?.into_bytes(), entities })
+        });
+        Record { id, body }
+    }
+}
+
+type Fields<'a> = BTreeMap<String, &'a RawValue>;
+
+fn field<T: DeserializeOwned>(fields: &Fields<'_>, name: &str) -> Result<T, String> {
+    let names = fields.keys();
+    let value =
+        fields.get(name).ok_or_else(|| format!("the record has no {name:?}, only {names:?}"))?;
+    serde_json::from_str(value.get()).map_err(|error| format!("the field {name:?}: {error}"))
+}
+
+fn read_whole(reader: Reader) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    reader.take(MOST_READ).read_to_end(&mut text)?;
+    Ok(text)
+}

@@ -1,0 +1,112 @@
+//! The files, folders and streams that commands read.
+
+pub mod documents;
+pub mod instances;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use flate2::read::MultiGzDecoder;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use relata::{MAX_TEXT_BYTES, utf8_reader};
+use walkdir::WalkDir;
+
+const BUFFER_BYTES: usize = 1 << 16;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// One byte more than the library takes, so that it refuses a text that was cut here.
+const MOST_READ: u64 = MAX_TEXT_BYTES as u64 + 1;
+
+type Reader = BufReader<Box<dyn Read>>;
+
+pub struct Source {
+    pub name: String,
+    /// None for standard input.
+    path: Option<PathBuf>,
+    /// Why a folder could not be listed.
+    fault: Option<String>,
+}
+
+/// Folders stand for their files, in order of name and without hidden ones. No path, or `-`, is
+/// standard input.
+pub fn sources(paths: &[PathBuf]) -> Vec<Source> {
+    let stdin = || Source { name: "stdin".to_owned(), path: None, fault: None };
+    let file = |path: &Path, fault| Source {
+        name: path.display().to_string(),
+        path: Some(path.into()),
+        fault,
+    };
+    let mut sources = Vec::new();
+    for path in paths {
+        if path.as_os_str() == "-" {
+            sources.push(stdin());
+        } else if path.is_dir() {
+            let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+            let is_shown = |entry: &walkdir::DirEntry| {
+                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            };
+            sources.extend(walk.filter_entry(is_shown).filter_map(|entry| match entry {
+                Ok(entry) => entry.file_type().is_file().then(|| file(entry.path(), None)),
+                Err(error) => Some(file(error.path().unwrap_or(path), Some(error.to_string()))),
+            }));
+        } else {
+            sources.push(file(path, None));
+        }
+    }
+    if paths.is_empty() { vec![stdin()] } else { sources }
+}
+
+/// Counts the bytes read. It shows only on a terminal, and only if their number is known.
+pub fn progress(sources: &[Source]) -> ProgressBar {
+    let size =
+        |source: &Source| Some(source.path.as_ref()?.metadata().map_or(0, |file| file.len()));
+    let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left");
+    match sources.iter().map(size).sum() {
+        Some(total @ 1..) => ProgressBar::new(total)
+            .with_style(style.expect("the template is valid"))
+            .with_finish(ProgressFinish::AndClear),
+        _ => ProgressBar::hidden(),
+    }
+}
+
+impl Source {
+    fn open(&self, progress: &ProgressBar) -> io::Result<Reader> {
+        let mut bytes: Box<dyn Read> = match (&self.fault, &self.path) {
+            (Some(fault), _) => return Err(io::Error::other(fault.clone())),
+            (None, Some(path)) => Box::new(progress.wrap_read(File::open(path)?)),
+            (None, None) => Box::new(io::stdin()),
+        };
+        if self.name.to_lowercase().ends_with(".gz") {
+            bytes = Box::new(MultiGzDecoder::new(bytes));
+        }
+        Ok(BufReader::with_capacity(BUFFER_BYTES, Box::new(utf8_reader(bytes))))
+    }
+
+    fn is_json_lines(&self) -> bool {
+        let name = self.name.to_lowercase();
+        [".jsonl", ".ndjson"].iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending))
+    }
+}
+
+/// The next line, without its ending or a byte order mark. An overlong line is cut short.
+fn read_line(reader: &mut Reader) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    if reader.take(MOST_READ + "\u{feff}\r\n".len() as u64).read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    if line.pop_if(|last| *last == b'\n').is_none() && line.len() > MAX_TEXT_BYTES {
+        reader.skip_until(b'\n')?;
+    }
+    line.pop_if(|last| *last == b'\r');
+    if line.starts_with(BYTE_ORDER_MARK) {
+        line.drain(..BYTE_ORDER_MARK.len());
+    }
+    Ok(Some(line))
+}
+
+fn parse_json<'a, T: serde::Deserialize<'a>>(record: &'a [u8]) -> Result<T, String> {
+    if record.len() > MAX_TEXT_BYTES {
+        return Err("the record is over 64 MiB; split it".to_owned());
+    }
+    serde_json::from_slice(record).map_err(|error| format!("the record is not valid: {error}"))
+}

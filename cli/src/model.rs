@@ -1,0 +1,60 @@
+//! Opens the model of a command that runs one.
+
+use std::path::Path;
+
+use anyhow::Result;
+use relata::runtime::{self, Package};
+use relata::{Config, Device, ErrorKind, Model};
+
+use crate::{output, setup};
+
+const DEFAULT_EXTRACTOR: &[u8] = include_bytes!("../../models/extractor.relata");
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// cpu, cuda[:N], tensorrt[:N], webgpu, coreml, directml or auto
+    #[arg(long, default_value = "cpu")]
+    device: Device,
+    /// Worker threads [default: the CPUs that this process may use]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Show the messages of relata and ONNX Runtime, such as why `auto` passed over a device
+    #[arg(long)]
+    verbose: bool,
+}
+
+impl RunArgs {
+    /// With no path, opens the default extractor.
+    pub fn open(&self, path: Option<&Path>, config: &mut Config) -> Result<Model> {
+        if self.verbose && log::set_logger(&ToStderr).is_ok() {
+            log::set_max_level(log::LevelFilter::Info);
+        }
+        config.device(self.device).threads(self.threads.unwrap_or(0));
+        let open = || match path {
+            Some(path) => Model::open(path, config),
+            None => Model::from_bytes(DEFAULT_EXTRACTOR, config),
+        };
+        match open() {
+            Err(error) if error.kind() == ErrorKind::Runtime && !runtime::is_installed() => {
+                output::tell("ONNX Runtime was not found, so `relata setup` runs first");
+                setup::install(Package::Cpu)?;
+                Ok(open()?)
+            }
+            result => Ok(result?),
+        }
+    }
+}
+
+struct ToStderr;
+
+impl log::Log for ToStderr {
+    fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        output::tell(record.args());
+    }
+
+    fn flush(&self) {}
+}

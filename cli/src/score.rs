@@ -1,0 +1,159 @@
+//! `relata score`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use relata::{Bags, Config, Gazetteer, Model, Options, ScoredBag};
+use serde::{Serialize, Serializer};
+
+use crate::input::instances::{self, Record};
+use crate::input::{progress, sources};
+use crate::model::RunArgs;
+use crate::output::{FormatArg, Output};
+
+/// How much input is read ahead, for each worker.
+const BATCH_BYTES: usize = 512 << 10;
+/// Counted for each instance, beside its text.
+const RECORD_BYTES: usize = 256;
+const BAGS_PER_WRITE: usize = 256;
+const COLUMNS: [&str; 6] = ["head", "relation", "tail", "score", "sentences", "evidence"];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Sentences that each name two entities, as JSON or TSV [default: standard input]
+    #[arg(value_name = "INSTANCES")]
+    files: Vec<PathBuf>,
+    /// A CGRE model file
+    #[arg(long, value_name = "FILE")]
+    model: PathBuf,
+    /// A table of names and types, for entities that have no type
+    #[arg(long, value_name = "FILE")]
+    gazetteer: Option<PathBuf>,
+    /// Give evidence for every relation above this, as well as for the best [default: the model's]
+    #[arg(long, value_name = "T")]
+    threshold: Option<f32>,
+    #[command(flatten)]
+    format: FormatArg,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut config = Config::default();
+    if let Some(path) = &args.gazetteer {
+        config.gazetteer(Gazetteer::open(path)?);
+    }
+    let model = args.run.open(Some(&args.model), &mut config)?;
+    let mut options = Options::default();
+    args.threshold.map(|threshold| options.threshold(threshold));
+
+    let sources = sources(&args.files);
+    let progress = progress(&sources);
+    let mut batch = Batch {
+        bags: model.bags(&options)?,
+        output: Output::new(args.format.get(), progress.clone(), &COLUMNS)?,
+        room: BATCH_BYTES * model.threads(),
+        records: Vec::new(),
+        bytes: 0,
+        first_number: 0,
+    };
+    for source in &sources {
+        instances::read(source, &progress, &mut |record| batch.push(record))?;
+    }
+    batch.run()?;
+
+    let Batch { bags, mut output, .. } = batch;
+    for (written, bag) in (1..).zip(bags.scores()) {
+        write(&mut output, &model, &bag?)?;
+        if written % BAGS_PER_WRITE == 0 {
+            output.flush()?;
+        }
+    }
+    output.finish("instances")
+}
+
+struct Batch {
+    bags: Bags,
+    output: Output,
+    room: usize,
+    records: Vec<Result<Record, String>>,
+    bytes: usize,
+    /// Instances are numbered from 0, through all of the input.
+    first_number: u64,
+}
+
+impl Batch {
+    fn push(&mut self, record: Result<Record, String>) -> Result<()> {
+        self.bytes += RECORD_BYTES + record.as_ref().map_or(0, Record::bytes);
+        self.records.push(record);
+        if self.bytes >= self.room { self.run() } else { Ok(()) }
+    }
+
+    fn run(&mut self) -> Result<()> {
+        let (mut instances, mut failures) = (Vec::new(), Vec::new());
+        for (number, record) in (self.first_number..).zip(&self.records) {
+            match record {
+                Ok(record) => instances.push(record.instance(number)),
+                Err(error) => failures.push((number, error.clone())),
+            }
+        }
+        let rejected = self.bags.add(&instances)?.into_iter();
+        failures.extend(rejected.map(|(number, error)| (number, error.to_string())));
+        failures.sort();
+        for (number, error) in failures {
+            self.output.failure(&number, format_args!("instance {number}"), error)?;
+        }
+        self.first_number += self.records.len() as u64;
+        self.records.clear();
+        self.bytes = 0;
+        Ok(())
+    }
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    head: &'a str,
+    tail: &'a str,
+    sentences: u64,
+    #[serde(serialize_with = "as_map")]
+    scores: (&'a [String], &'a [f32]),
+    evidence: Vec<Evidence<'a>>,
+}
+
+#[derive(Serialize)]
+struct Evidence<'a> {
+    relation: &'a str,
+    instance: u64,
+    weight: f32,
+}
+
+fn as_map<S: Serializer>((names, scores): &(&[String], &[f32]), to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(names.iter().zip(*scores))
+}
+
+fn write(output: &mut Output, model: &Model, bag: &ScoredBag) -> Result<()> {
+    let (ScoredBag { head, tail, sentences, .. }, relations) = (bag, model.relations());
+    if output.is_json() {
+        let evidence = bag.evidence.iter().map(|sentence| Evidence {
+            relation: &relations[sentence.relation],
+            instance: sentence.source,
+            weight: sentence.weight,
+        });
+        let (scores, evidence) = ((relations, &bag.scores[..]), evidence.collect());
+        return output.json(&Line { head, tail, sentences: *sentences, scores, evidence });
+    }
+    bag.evidence.chunk_by(|a, b| a.relation == b.relation).try_for_each(|evidence| {
+        let relation = evidence[0].relation;
+        let score = format!("{:.3}", bag.scores[relation]);
+        let instances: Vec<_> =
+            evidence.iter().map(|sentence| sentence.source.to_string()).collect();
+        output.row(&[
+            head,
+            &relations[relation],
+            tail,
+            &score,
+            &sentences.to_string(),
+            &instances.join(" "),
+        ])
+    })
+}
