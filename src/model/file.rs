@@ -23,7 +23,11 @@ impl ModelFile {
     pub fn read(source: impl Read + Seek) -> Result<Self> {
         let entries = read_entries(source)?;
         let manifest = parse_manifest(find(&entries, format::MANIFEST)?)?;
-        Ok(Self { manifest, entries })
+        // Names have no checksum, and a damaged one would hide an optional entry.
+        match entries.keys().find(|name| !format::is_entry(name)) {
+            Some(name) => Err(damaged(format_args!("it has the unknown entry {name:?}"))),
+            None => Ok(Self { manifest, entries }),
+        }
     }
 
     pub fn entry(&self, name: &str) -> Result<&[u8]> {

@@ -54,6 +54,13 @@ impl Stage {
     }
 }
 
+pub(crate) fn is_entry(name: &str) -> bool {
+    let is_of =
+        |stage: Stage| [Target::Cpu, Target::Gpu].into_iter().any(|t| stage.entry(t) == name);
+    [MANIFEST, WEIGHTS, TOKENIZER, WORDS, GAZETTEER, CONSTRAINTS].contains(&name)
+        || [Stage::Encoder, Stage::Pairs, Stage::Sentence].into_iter().any(is_of)
+}
+
 /// How a model's weights are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -2,8 +2,10 @@
 
 use foldhash::HashMap;
 
+use super::mentions::Mention;
 use super::{Entity, Extraction, Triple};
 use crate::collapse_spaces;
+use crate::text::Window;
 
 /// What one or more windows found. The same mention may be here once for each window that held it.
 #[derive(Default)]
@@ -14,6 +16,18 @@ pub(super) struct Findings {
 }
 
 impl Findings {
+    /// Repeated triples go at once, so that a repetitive text holds few of them.
+    pub fn of_window(
+        text: &str,
+        window: &Window,
+        mentions: Vec<Mention>,
+        triples: Vec<Triple>,
+    ) -> Self {
+        let triples = distinct(text, mentions.iter().map(|mention| &mention.entity), triples);
+        let entities = mentions.into_iter().map(|m| (m.entity, window.margin(&m.tokens))).collect();
+        Self { entities, triples }
+    }
+
     pub fn append(&mut self, other: Self) {
         let shift = self.entities.len();
         self.entities.extend(other.entities);
@@ -45,7 +59,7 @@ impl Findings {
         let entities: Vec<_> = kept.into_iter().map(|(entity, _)| entity.clone()).collect();
         let mut triples = renumbered(self.triples, &kept_as);
         triples.retain(|triple| triple.subject != triple.object);
-        Extraction { triples: distinct(text, &entities, triples), entities }
+        Extraction { triples: distinct(text, entities.iter(), triples), entities }
     }
 }
 
@@ -57,13 +71,16 @@ pub(super) fn renumbered(mut triples: Vec<Triple>, number: &[usize]) -> Vec<Trip
 }
 
 /// Each (subject text, relation, object text) once, at its best score, in the order of the text.
-fn distinct(text: &str, entities: &[Entity], mut triples: Vec<Triple>) -> Vec<Triple> {
+fn distinct<'a>(
+    text: &str,
+    entities: impl Iterator<Item = &'a Entity>,
+    mut triples: Vec<Triple>,
+) -> Vec<Triple> {
     let mut first_with_name = HashMap::default();
-    let names: Vec<_> = (0..entities.len())
-        .map(|e| {
-            *first_with_name.entry(collapse_spaces(&text[entities[e].span.clone()])).or_insert(e)
-        })
-        .collect();
+    let name = |(number, entity): (usize, &Entity)| {
+        *first_with_name.entry(collapse_spaces(&text[entity.span.clone()])).or_insert(number)
+    };
+    let names: Vec<_> = entities.enumerate().map(name).collect();
     let fact = |triple: &Triple| (names[triple.subject], names[triple.object], triple.relation);
     let place = |triple: &Triple| (triple.subject, triple.object, triple.relation);
     triples.sort_unstable_by(|a, b| {

@@ -140,8 +140,11 @@ impl Extractor {
                 let states = encoded.states(row, window.framed_length())?;
                 triples = self.pairs.relate(&states, &mentions, &call.selection)?;
             }
-            let entities = mentions.into_iter().map(|m| (m.entity, window.margin(&m.tokens)));
-            Ok((*number, window.bytes.start, Findings { entities: entities.collect(), triples }))
+            Ok((
+                *number,
+                window.bytes.start,
+                Findings::of_window(reading.text, window, mentions, triples),
+            ))
         };
         batch.iter().enumerate().map(read).collect()
     }

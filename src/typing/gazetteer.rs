@@ -49,7 +49,11 @@ impl Gazetteer {
             let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
             ErrorKind::Input.error(format_args!("line {line} is not UTF-8"))
         })?;
-        let lines: Vec<_> = table.trim_start_matches('\u{feff}').lines().collect();
+        let lines: Vec<_> = table
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .flat_map(|line| line.split('\r'))
+            .collect();
         let columns = Columns::find(&lines)?;
         let mut gazetteer = Self::default();
         for (number, line) in (1..).zip(lines).skip(columns.first_row) {
@@ -143,6 +147,7 @@ mod tests {
             "name\ttype\nPorto\tLOC\nMarsh, Zoë\tPER\nMarsh, Zoë\tORG\n",
             "\"Porto\tLOC\nMarsh, Zoë\tPER",
             "\u{feff}Type,Name,id\r\nLOC,Porto,1\r\n\r\nPER,\"Marsh, Zoë\",2\r\n,,\r\n",
+            "name,type\rPorto,LOC\r\"Marsh, Zoë\",PER\r",
             "People we know\n\nNAME;TYPE\n Marsh,  Zoë ; PER\n",
             "\"name\"\t\"type\"\n\"Marsh, Zoë\"\t\"PER\"\n",
         ] {

@@ -1,7 +1,7 @@
-//! Reads documents: a file each, a line each, or from JSON Lines.
+//! Reads documents: a file each, a line each, or a JSON record each.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io::Read;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
@@ -9,14 +9,15 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::{MOST_READ, Reader, Source, parse_json, read_line};
+use super::records::{self, parse_json};
+use super::{MOST_READ, Reader, Source};
 
 #[derive(clap::Args)]
 pub struct Layout {
     /// Take each line as a document
     #[arg(long)]
     lines: bool,
-    /// Read JSON Lines, as is done anyway for files named *.jsonl
+    /// Read JSON records, as is done anyway for files named *.jsonl or *.json
     #[arg(long, conflicts_with = "lines")]
     jsonl: bool,
     /// The field of a JSON record that holds its id
@@ -50,10 +51,8 @@ pub struct Given {
 }
 
 impl Record {
-    pub fn of_text(id: &str, text: io::Result<Vec<u8>>) -> Self {
-        let body =
-            text.map(|text| Body { text, entities: None }).map_err(|error| error.to_string());
-        Self { id: string_id(id), body }
+    pub fn of_text(id: &str, text: Result<Vec<u8>, String>) -> Self {
+        Self { id: string_id(id), body: text.map(|text| Body { text, entities: None }) }
     }
 
     /// The id for people to read.
@@ -71,27 +70,26 @@ pub type Sink<'a> = dyn FnMut(Record, bool) -> Result<()> + 'a;
 
 impl Layout {
     pub fn read(&self, source: &Source, progress: &ProgressBar, sink: &mut Sink<'_>) -> Result<()> {
-        let mut reader = match source.open(progress) {
+        let reader = match source.open(progress) {
             Ok(reader) => reader,
-            Err(error) => return sink(Record::of_text(&source.name, Err(error)), false),
+            Err(error) => {
+                return sink(Record::of_text(&source.name, Err(error.to_string())), false);
+            }
         };
-        let is_json = self.jsonl || source.is_json_lines();
-        if !is_json && !self.lines {
-            return sink(Record::of_text(&source.name, read_whole(reader)), false);
-        }
-        for number in 1.. {
-            let Some(line) = read_line(&mut reader).transpose() else { break };
+        let is_json = self.jsonl || source.is_json();
+        let mut take = |records::Record { number, bytes, is_latest }| {
             let place = format!("{}:{number}", source.name);
-            let record = match line {
-                Err(error) => return sink(Record::of_text(&place, Err(error)), false),
-                Ok(line) if !is_json => Record::of_text(&place, Ok(line)),
-                Ok(line) if line.trim_ascii().is_empty() => continue,
-                Ok(line) => self.parse(&line, &place),
+            let record = match bytes {
+                Ok(json) if is_json => self.parse(&json, &place),
+                text => Record::of_text(&place, text),
             };
-            let has_next_line = reader.buffer().trim_ascii_start().contains(&b'\n');
-            sink(record, source.path.is_none() && !has_next_line)?;
+            sink(record, is_latest && source.path.is_none())
+        };
+        match (is_json, self.lines) {
+            (true, _) => records::elements_or_lines(reader, &mut take),
+            (false, true) => records::lines(reader, &mut take),
+            (false, false) => sink(Record::of_text(&source.name, read_whole(reader)), false),
         }
-        Ok(())
     }
 
     fn parse(&self, line: &[u8], place: &str) -> Record {
@@ -116,8 +114,8 @@ fn field<T: DeserializeOwned>(fields: &Fields<'_>, name: &str) -> Result<T, Stri
     serde_json::from_str(value.get()).map_err(|error| format!("the field {name:?}: {error}"))
 }
 
-fn read_whole(reader: Reader) -> io::Result<Vec<u8>> {
+fn read_whole(reader: Reader) -> Result<Vec<u8>, String> {
     let mut text = Vec::new();
-    reader.take(MOST_READ).read_to_end(&mut text)?;
+    reader.take(MOST_READ).read_to_end(&mut text).map_err(|error| error.to_string())?;
     Ok(text)
 }

@@ -1,18 +1,16 @@
 //! Reads instances in the CGRE, OpenNRE and Riedel formats.
 
-use std::fmt;
-use std::io::{self, BufRead};
 use std::ops::Range;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use relata::{Instance, Mention, Place};
-use serde::de::{Error as _, SeqAccess, Visitor};
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::{BYTE_ORDER_MARK, Reader, Source, parse_json, read_line};
+use super::Source;
+use super::records::{elements_or_lines, parse_json};
 
 pub struct Record {
     text: String,
@@ -126,81 +124,17 @@ impl Side {
     }
 }
 
-pub type Sink<'a> = dyn FnMut(Result<Record, String>) -> Result<()> + 'a;
-
-/// A fault of the whole file, such as broken JSON in an array, ends it as one more bad record.
-pub fn read(source: &Source, progress: &ProgressBar, sink: &mut Sink<'_>) -> Result<()> {
-    let mut stopped = None;
-    let mut go_on = |record| sink(record).map_err(|error| stopped = Some(error)).is_ok();
-    let read = source.open(progress).and_then(|mut reader| match opens_array(&mut reader)? {
-        true => read_array(reader, &mut go_on),
-        false => read_lines(reader, &mut go_on),
-    });
-    match (stopped, read) {
-        (Some(error), _) => Err(error),
-        (None, Err(error)) => sink(Err(format!("{} cannot be read on: {error}", source.name))),
-        (None, Ok(())) => Ok(()),
+pub fn read(
+    source: &Source,
+    progress: &ProgressBar,
+    sink: &mut dyn FnMut(Result<Record, String>) -> Result<()>,
+) -> Result<()> {
+    let parse = |bytes: Vec<u8>| match bytes.trim_ascii_start() {
+        [b'{', ..] => Record::from_json(&bytes),
+        _ => Record::from_riedel(&bytes),
+    };
+    match source.open(progress) {
+        Ok(reader) => elements_or_lines(reader, &mut |record| sink(record.bytes.and_then(parse))),
+        Err(error) => sink(Err(format!("{}: {error}", source.name))),
     }
-}
-
-type GoOn<'a> = dyn FnMut(Result<Record, String>) -> bool + 'a;
-
-fn opens_array(reader: &mut Reader) -> io::Result<bool> {
-    loop {
-        match reader.fill_buf()? {
-            start if start.starts_with(BYTE_ORDER_MARK) => reader.consume(BYTE_ORDER_MARK.len()),
-            [first, ..] if first.is_ascii_whitespace() => reader.consume(1),
-            start => return Ok(start.starts_with(b"[")),
-        }
-    }
-}
-
-fn read_lines(mut reader: Reader, go_on: &mut GoOn<'_>) -> io::Result<()> {
-    while let Some(line) = read_line(&mut reader)? {
-        let record = match line.trim_ascii() {
-            [] => continue,
-            json @ [b'{', ..] => Record::from_json(json),
-            _ => Record::from_riedel(&line),
-        };
-        if !go_on(record) {
-            break;
-        }
-    }
-    Ok(())
-}
-
-/// An element at a time, so that the array may be larger than memory.
-fn read_array(reader: Reader, go_on: &mut GoOn<'_>) -> io::Result<()> {
-    /// Holds an element that is not UTF-8 as its own error, so that the array goes on.
-    struct Element(Result<Box<RawValue>, String>);
-
-    impl<'de> Deserialize<'de> for Element {
-        fn deserialize<D: Deserializer<'de>>(element: D) -> Result<Self, D::Error> {
-            match Box::deserialize(element) {
-                Err(error) if !error.to_string().starts_with("invalid unicode") => Err(error),
-                raw => Ok(Self(raw.map_err(|_| "the record is not UTF-8".to_owned()))),
-            }
-        }
-    }
-
-    struct Elements<'a, 'b>(&'a mut GoOn<'b>);
-
-    impl<'de> Visitor<'de> for Elements<'_, '_> {
-        type Value = ();
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an array of records")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<(), A::Error> {
-            while let Some(Element(raw)) = array.next_element()?
-                && self.0(raw.and_then(|raw| Record::from_json(raw.get().as_bytes())))
-            {}
-            Ok(())
-        }
-    }
-
-    let mut json = serde_json::Deserializer::from_reader(reader);
-    json.deserialize_seq(Elements(go_on))?;
-    Ok(json.end()?)
 }

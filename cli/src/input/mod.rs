@@ -2,9 +2,10 @@
 
 pub mod documents;
 pub mod instances;
+mod records;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
@@ -13,7 +14,6 @@ use relata::{MAX_TEXT_BYTES, utf8_reader};
 use walkdir::WalkDir;
 
 const BUFFER_BYTES: usize = 1 << 16;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// One byte more than the library takes, so that it refuses a text that was cut here.
 const MOST_READ: u64 = MAX_TEXT_BYTES as u64 + 1;
 
@@ -82,31 +82,10 @@ impl Source {
         Ok(BufReader::with_capacity(BUFFER_BYTES, Box::new(utf8_reader(bytes))))
     }
 
-    fn is_json_lines(&self) -> bool {
+    fn is_json(&self) -> bool {
         let name = self.name.to_lowercase();
-        [".jsonl", ".ndjson"].iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending))
+        [".jsonl", ".ndjson", ".json"]
+            .iter()
+            .any(|ending| name.trim_end_matches(".gz").ends_with(ending))
     }
-}
-
-/// The next line, without its ending or a byte order mark. An overlong line is cut short.
-fn read_line(reader: &mut Reader) -> io::Result<Option<Vec<u8>>> {
-    let mut line = Vec::new();
-    if reader.take(MOST_READ + "\u{feff}\r\n".len() as u64).read_until(b'\n', &mut line)? == 0 {
-        return Ok(None);
-    }
-    if line.pop_if(|last| *last == b'\n').is_none() && line.len() > MAX_TEXT_BYTES {
-        reader.skip_until(b'\n')?;
-    }
-    line.pop_if(|last| *last == b'\r');
-    if line.starts_with(BYTE_ORDER_MARK) {
-        line.drain(..BYTE_ORDER_MARK.len());
-    }
-    Ok(Some(line))
-}
-
-fn parse_json<'a, T: serde::Deserialize<'a>>(record: &'a [u8]) -> Result<T, String> {
-    if record.len() > MAX_TEXT_BYTES {
-        return Err("the record is over 64 MiB; split it".to_owned());
-    }
-    serde_json::from_slice(record).map_err(|error| format!("the record is not valid: {error}"))
 }
