@@ -1,0 +1,173 @@
+//! Times each job through each interface, beside the baselines. `docs/performance.md` has the
+//! method. Contenders take turns within a round, so a slow spell of the machine slows them all.
+
+#[allow(unsafe_code)]
+mod through_c;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use std::{env, fs};
+
+use relata::{Config, Document, Instance, Mention, Model, Options, Place};
+use relata_export::{Checkpoint, Precision, export};
+use serde_json::Value;
+use through_c::CModel;
+
+const THREADS: usize = 2;
+const ROUNDS: usize = 5;
+
+/// A name, and a run that returns its items per second.
+type Contender<'a> = (&'static str, Box<dyn FnMut() -> f64 + 'a>);
+
+fn main() {
+    let shared = PathBuf::from(env::var_os("RELATA_SHARED").unwrap_or("../shared".into()));
+    let scratch = tempfile::tempdir().unwrap();
+    for precision in [Precision::F32, Precision::Int8] {
+        let path = scratch.path().join(format!("cgre-{precision}.relata"));
+        export(&Checkpoint::folder(shared.join("checkpoints/cgre-wiki")), precision, &path)
+            .unwrap();
+        score(&shared, &path, precision);
+    }
+    extract(&shared, Path::new("models/extractor.relata"));
+}
+
+fn score(shared: &Path, path: &Path, precision: Precision) {
+    let data = shared.join("data/wiki-bags/test.json");
+    let records: Vec<Value> = serde_json::from_slice(&fs::read(&data).unwrap()).unwrap();
+    let instances: Vec<_> = (0..).zip(&records).map(instance).collect();
+    let (model, c_model, options) = (open(path), CModel::open(path), Options::default());
+    let count = instances.len();
+
+    let checkpoint = shared.join("checkpoints/cgre-wiki");
+    let mut contenders = Vec::from_iter(baseline(shared, "cgre.py", &[&checkpoint, &data]));
+    contenders.extend([
+        timed("Rust", count, || {
+            assert!(model.score(&instances, &options).unwrap().rejected.is_empty())
+        }),
+        timed("C", count, c_model.score(&instances)),
+        timed("command", count, command(&["score", "--model"], &[path, &data])),
+    ]);
+    race(&format!("CGRE {precision} on wiki-bags, sentences/s"), contenders);
+
+    let mut calls: Vec<_> = instances[..2000].chunks(1).map(|one| c_model.score(one)).collect();
+    let one_by_one =
+        || instances[..2000].chunks(1).for_each(|one| drop(model.score(one, &options).unwrap()));
+    race(
+        &format!("CGRE {precision}, one sentence a call, calls/s"),
+        vec![
+            timed("Rust", 2000, one_by_one),
+            timed("C", 2000, move || calls.iter_mut().for_each(|call| call())),
+        ],
+    );
+}
+
+fn extract(shared: &Path, path: &Path) {
+    let (model, c_model, options) = (open(path), CModel::open(path), Options::default());
+    let in_rust = |texts: &[&str]| {
+        let documents: Vec<_> = texts.iter().copied().map(Document::new).collect();
+        assert!(model.extract_batch(&documents, &options).unwrap().iter().all(Result::is_ok));
+    };
+    let data = shared.join("data/nyt24/sentences.txt");
+    let sentences = fs::read_to_string(&data).unwrap();
+    let sentences: Vec<_> = sentences.lines().collect();
+    let mut contenders = Vec::from_iter(baseline(shared, "encoder.py", &[&data]));
+    contenders.extend([
+        timed("Rust", sentences.len(), || in_rust(&sentences)),
+        timed("C", sentences.len(), c_model.extract(&sentences)),
+        timed("command", sentences.len(), command(&["extract", "--lines"], &[&data])),
+    ]);
+    race("Default extractor on nyt24, texts/s", contenders);
+
+    let mut calls: Vec<_> = sentences[..300].chunks(1).map(|one| c_model.extract(one)).collect();
+    race(
+        "Default extractor, one sentence a call, calls/s",
+        vec![
+            timed("Rust", 300, || sentences[..300].chunks(1).for_each(in_rust)),
+            timed("C", 300, move || calls.iter_mut().for_each(|call| call())),
+        ],
+    );
+
+    let mut files: Vec<_> =
+        fs::read_dir(shared.join("data/wikipedia")).unwrap().map(|f| f.unwrap().path()).collect();
+    files.sort();
+    let files: Vec<_> = files.iter().step_by(10).map(PathBuf::as_path).collect();
+    let articles: Vec<_> = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let articles: Vec<_> = articles.iter().map(String::as_str).collect();
+    let kilobytes = articles.concat().len() / 1000;
+    race(
+        "Default extractor on every tenth Wikipedia article, kB/s",
+        vec![
+            timed("Rust", kilobytes, || in_rust(&articles)),
+            timed("C", kilobytes, c_model.extract(&articles)),
+            timed("command", kilobytes, command(&["extract"], &files)),
+        ],
+    );
+}
+
+fn open(path: &Path) -> Model {
+    Model::open(path, Config::default().threads(THREADS)).unwrap()
+}
+
+fn instance((source, record): (u64, &Value)) -> Instance<'_> {
+    let [head, tail] = [&record["sub"], &record["obj"]].map(|side| Mention {
+        place: Place::Name(side["name"].as_str().unwrap()),
+        id: side["id"].as_str(),
+        kind: side["type"].as_str(),
+    });
+    Instance { text: record["text"].as_str().unwrap(), head, tail, source }
+}
+
+fn timed<'a>(name: &'static str, items: usize, mut work: impl FnMut() + 'a) -> Contender<'a> {
+    let run = move || {
+        let start = Instant::now();
+        work();
+        items as f64 / start.elapsed().as_secs_f64()
+    };
+    (name, Box::new(run))
+}
+
+/// The whole process: starting, opening the model, reading the input and writing JSON.
+fn command(arguments: &[&str], paths: &[&Path]) -> impl FnMut() + use<> {
+    let mut command = Command::new(built("../relata"));
+    command.args(arguments).args(paths).arg(format!("--threads={THREADS}")).stdout(Stdio::null());
+    move || assert!(command.status().unwrap().success())
+}
+
+/// A file that cargo has put near this program.
+fn built(name: &str) -> PathBuf {
+    env::current_exe().unwrap().with_file_name(name)
+}
+
+/// The `ort` figure that a baseline script reports, if a Python to run it is named.
+fn baseline<'a>(shared: &Path, script: &str, paths: &[&Path]) -> Option<Contender<'a>> {
+    let mut command = Command::new(env::var_os("RELATA_BASELINE_PYTHON")?);
+    command
+        .arg(shared.join("baselines").join(script))
+        .args(paths)
+        .arg(format!("--threads={THREADS}"));
+    let run = move || {
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()["ort"].as_f64().unwrap()
+    };
+    Some(("stock ONNX Runtime", Box::new(run)))
+}
+
+/// Prints each contender's median rate, and its ratio to the first contender's in the same round.
+fn race(title: &str, mut contenders: Vec<Contender<'_>>) {
+    let mut round = || contenders.iter_mut().map(|(_, run)| run()).collect::<Vec<_>>();
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
+    let sorted = |figure: &dyn Fn(&Vec<f64>) -> f64| {
+        let mut figures: Vec<_> = rounds.iter().map(figure).collect();
+        figures.sort_by(f64::total_cmp);
+        figures
+    };
+    println!("{title}");
+    for (number, (name, _)) in contenders.iter().enumerate() {
+        let (rates, ratios) =
+            (sorted(&|round| round[number]), sorted(&|round| round[number] / round[0]));
+        let [least, median, most] = [0, ROUNDS / 2, ROUNDS - 1].map(|place| ratios[place]);
+        println!("  {name:20}{:8.0}  {median:.2}× ({least:.2} to {most:.2})", rates[ROUNDS / 2]);
+    }
+}

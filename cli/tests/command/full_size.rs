@@ -1,0 +1,79 @@
+//! Full-size checkpoints and public data, from the folder that `RELATA_SHARED` names.
+
+use std::fs::{self, File};
+use std::process::Command;
+use std::time::Duration;
+
+use crate::support::{Outcome, Scratch, assert_extractions, assert_scores, json_lines, root};
+
+fn shared(name: &str) -> String {
+    let folder = std::env::var_os("RELATA_SHARED").unwrap_or("../shared".into());
+    root().join(folder).join(name).display().to_string()
+}
+
+#[test]
+#[ignore = "needs the shared checkpoints and data"]
+fn cgre_wiki_gives_the_authors_scores() {
+    let (scratch, checkpoint) = (Scratch::new(), shared("checkpoints/cgre-wiki"));
+    scratch.export(&checkpoint, "f32");
+    let bags = scratch.lines(&["score", &shared("data/wiki-bags/test.json"), "--model", "m"]);
+    assert_scores(&bags, &checkpoint, 1e-4);
+}
+
+#[test]
+#[ignore = "needs the shared checkpoints and data"]
+fn rrc_wiki_gives_pytorchs_triples() {
+    let (scratch, checkpoint) = (Scratch::new(), shared("checkpoints/rrc-wiki"));
+    scratch.export(&checkpoint, "f32");
+    let found =
+        scratch.lines(&["extract", "--lines", &format!("{checkpoint}/texts.txt"), "--model", "m"]);
+    assert_extractions(&found, &checkpoint, 1e-3);
+}
+
+#[test]
+#[ignore = "needs the shared checkpoints and data"]
+fn the_default_extractor_is_within_a_point_of_its_checkpoint() {
+    let scratch = Scratch::new();
+    let scorer = |results: &[&str]| {
+        let mut python = Command::new("python3");
+        python.args([shared("baselines/docred_f1.py"), shared("data/docred/test.json")]);
+        Outcome::of(python.args(results).current_dir(&scratch.0).env("PYTHONUTF8", "1"), b"")
+            .success()
+    };
+    scratch.write("texts.txt", scorer(&[]));
+    scratch.write("found.jsonl", scratch.run(&["extract", "--lines", "texts.txt"]).success());
+    let f1 = json_lines(&scorer(&["found.jsonl"]))[0]["f1"].as_f64().unwrap();
+    assert!(f1 >= 0.544, "{f1}");
+    assert!(root().join("models/extractor.relata").metadata().unwrap().len() <= 26_000_000);
+}
+
+#[test]
+#[ignore = "needs the shared checkpoints and data"]
+#[cfg(target_os = "linux")]
+fn whole_articles_are_read_in_bounded_memory() {
+    let (scratch, folder) = (Scratch::new(), shared("data/wikipedia"));
+    let output = scratch.0.path().join("found.jsonl");
+    let mut command = scratch.command(&["extract", &folder, "--threads", "2"]);
+    let mut child = command.stdout(File::create(&output).unwrap()).spawn().unwrap();
+    let mut peak_kilobytes = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak_kilobytes = peak.map_or(peak_kilobytes, |peak| peak.trim().parse().unwrap());
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    assert!(child.wait().unwrap().success());
+    assert!((1..390_000).contains(&peak_kilobytes), "{peak_kilobytes} kB");
+
+    let documents = json_lines(&fs::read_to_string(output).unwrap());
+    assert_eq!(documents.len(), fs::read_dir(folder).unwrap().count());
+    for document in documents {
+        let text = fs::read_to_string(document["id"].as_str().unwrap()).unwrap();
+        let entities = document["entities"].as_array().unwrap();
+        assert!(!entities.is_empty());
+        for entity in entities {
+            let [start, end] = ["start", "end"].map(|end| entity[end].as_u64().unwrap() as usize);
+            assert_eq!(entity["text"], text[start..end]);
+        }
+    }
+}

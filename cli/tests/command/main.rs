@@ -1,0 +1,9 @@
+//! The `relata` command, run as a user runs it.
+
+mod conformance;
+mod extract;
+mod full_size;
+mod score;
+#[cfg(target_os = "linux")]
+mod setup;
+mod support;

@@ -1,0 +1,123 @@
+//! Runs the command, and compares its output with expected files.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+pub fn fixture(name: &str) -> String {
+    root().join("tests/fixtures").join(name).display().to_string()
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command, stdin: &[u8]) -> Self {
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdin.take().unwrap().write_all(stdin).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code(), stdout, stderr }
+    }
+
+    pub fn success(self) -> String {
+        assert_eq!(self.status, Some(0), "{}", self.stderr);
+        self.stdout
+    }
+}
+
+/// A working folder for the command.
+pub struct Scratch(pub TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_relata"));
+        command.args(arguments).current_dir(&self.0);
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        Outcome::of(&mut self.command(arguments), b"")
+    }
+
+    pub fn lines(&self, arguments: &[&str]) -> Vec<Value> {
+        json_lines(&self.run(arguments).success())
+    }
+
+    /// Writes the model file `m`.
+    pub fn export(&self, checkpoint: &str, precision: &str) {
+        self.run(&["export", checkpoint, "-o", "m", "--precision", precision]).success();
+    }
+}
+
+fn expected(checkpoint: &str) -> Vec<Value> {
+    let lines = json_lines(&fs::read_to_string(format!("{checkpoint}/expected.jsonl")).unwrap());
+    assert!(!lines.is_empty());
+    lines
+}
+
+fn assert_close(found: &Value, expected: &Value, tolerance: f64, checkpoint: &str) {
+    let gap = (found.as_f64().unwrap() - expected.as_f64().unwrap()).abs();
+    assert!(gap <= tolerance, "{checkpoint}: {found} is not within {tolerance} of {expected}");
+}
+
+pub fn assert_scores(bags: &[Value], checkpoint: &str, tolerance: f64) {
+    for due in expected(checkpoint) {
+        let bag = bags
+            .iter()
+            .find(|bag| bag["head"] == due["head"] && bag["tail"] == due["tail"])
+            .unwrap();
+        for (relation, score) in due["scores"].as_object().unwrap() {
+            assert_close(&bag["scores"][relation], score, tolerance, checkpoint);
+        }
+    }
+}
+
+pub fn assert_extractions(documents: &[Value], checkpoint: &str, tolerance: f64) {
+    let items = |document: &Value, list: &str| document[list].as_array().unwrap().clone();
+    let unscored = |mut items: Vec<Value>| {
+        items.iter_mut().for_each(|item| drop(item.as_object_mut().unwrap().remove("score")));
+        items
+    };
+    let expected = expected(checkpoint);
+    assert_eq!(documents.len(), expected.len());
+    for (found, due) in documents.iter().zip(&expected) {
+        for list in ["entities", "triples"] {
+            assert_eq!(unscored(items(found, list)), unscored(items(due, list)));
+        }
+        for (found, due) in items(found, "triples").iter().zip(items(due, "triples")) {
+            assert_close(&found["score"], &due["score"], tolerance, checkpoint);
+        }
+    }
+}

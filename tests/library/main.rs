@@ -1,0 +1,8 @@
+//! The Rust library, used as a program would use it. ONNX Runtime must be installed.
+
+mod documents;
+mod extract;
+mod header;
+mod model_file;
+mod score;
+mod support;
