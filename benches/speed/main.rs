@@ -15,7 +15,7 @@ use serde_json::Value;
 use through_c::CModel;
 
 const THREADS: usize = 2;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 /// A name, and a run that returns its items per second.
 type Contender<'a> = (&'static str, Box<dyn FnMut() -> f64 + 'a>);

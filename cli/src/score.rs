@@ -1,18 +1,21 @@
 //! `relata score`.
 
 use std::path::PathBuf;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread;
 
 use anyhow::Result;
+use indicatif::ProgressBar;
 use relata::{Bags, Config, Gazetteer, Model, Options, ScoredBag};
 use serde::{Serialize, Serializer};
 
 use crate::input::instances::{self, Record};
-use crate::input::{progress, sources};
+use crate::input::{Source, progress, sources};
 use crate::model::RunArgs;
 use crate::output::{FormatArg, Output};
 
-/// How much input is read ahead, for each worker.
-const BATCH_BYTES: usize = 512 << 10;
+const BATCH_BYTES: usize = 2 << 20;
+const BATCHES_AHEAD: usize = 2;
 /// Counted for each instance, beside its text.
 const RECORD_BYTES: usize = 256;
 const BAGS_PER_WRITE: usize = 256;
@@ -39,6 +42,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let sources = sources(&args.files);
+    let progress = progress(&sources);
+    // Parsing takes a good part of the time, so it runs beside opening the model and scoring.
+    let (sender, batches) = mpsc::sync_channel(BATCHES_AHEAD);
+    let counted = progress.clone();
+    let reader = thread::spawn(move || read_batches(&sources, &counted, &sender));
+
     let mut config = Config::default();
     if let Some(path) = &args.gazetteer {
         config.gazetteer(Gazetteer::open(path)?);
@@ -46,23 +56,13 @@ pub fn run(args: &Args) -> Result<()> {
     let model = args.run.open(Some(&args.model), &mut config)?;
     let mut options = Options::default();
     args.threshold.map(|threshold| options.threshold(threshold));
-
-    let sources = sources(&args.files);
-    let progress = progress(&sources);
-    let mut batch = Batch {
-        bags: model.bags(&options)?,
-        output: Output::new(args.format.get(), progress.clone(), &COLUMNS)?,
-        room: BATCH_BYTES * model.threads(),
-        records: Vec::new(),
-        bytes: 0,
-        first_number: 0,
-    };
-    for source in &sources {
-        instances::read(source, &progress, &mut |record| batch.push(record))?;
+    let mut bags = model.bags(&options)?;
+    let mut output = Output::new(args.format.get(), progress, &COLUMNS)?;
+    for batch in batches {
+        add(&mut bags, &batch, &mut output)?;
     }
-    batch.run()?;
+    reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
 
-    let Batch { bags, mut output, .. } = batch;
     for (written, bag) in (1..).zip(bags.scores()) {
         write(&mut output, &model, &bag?)?;
         if written % BAGS_PER_WRITE == 0 {
@@ -72,42 +72,46 @@ pub fn run(args: &Args) -> Result<()> {
     output.finish("instances")
 }
 
-struct Batch {
-    bags: Bags,
-    output: Output,
-    room: usize,
-    records: Vec<Result<Record, String>>,
-    bytes: usize,
-    /// Instances are numbered from 0, through all of the input.
-    first_number: u64,
+/// Records with their numbers, which count from 0 through all of the input.
+type Batch = Vec<(u64, Result<Record, String>)>;
+
+fn read_batches(
+    sources: &[Source],
+    progress: &ProgressBar,
+    batches: &SyncSender<Batch>,
+) -> Result<()> {
+    let (mut batch, mut bytes, mut number) = (Batch::new(), 0, 0);
+    for source in sources {
+        instances::read(source, progress, &mut |record| {
+            bytes += RECORD_BYTES + record.as_ref().map_or(0, Record::bytes);
+            batch.push((number, record));
+            number += 1;
+            if bytes >= BATCH_BYTES {
+                bytes = 0;
+                batches.send(std::mem::take(&mut batch))?;
+            }
+            Ok(())
+        })?;
+    }
+    Ok(batches.send(batch)?)
 }
 
-impl Batch {
-    fn push(&mut self, record: Result<Record, String>) -> Result<()> {
-        self.bytes += RECORD_BYTES + record.as_ref().map_or(0, Record::bytes);
-        self.records.push(record);
-        if self.bytes >= self.room { self.run() } else { Ok(()) }
-    }
-
-    fn run(&mut self) -> Result<()> {
-        let (mut instances, mut failures) = (Vec::new(), Vec::new());
-        for (number, record) in (self.first_number..).zip(&self.records) {
-            match record {
-                Ok(record) => instances.push(record.instance(number)),
-                Err(error) => failures.push((number, error.clone())),
-            }
+fn add(bags: &mut Bags, batch: &Batch, output: &mut Output) -> Result<()> {
+    let (mut instances, mut failures) = (Vec::new(), Vec::new());
+    for (number, record) in batch {
+        match record {
+            Ok(record) => instances.push(record.instance(*number)),
+            Err(error) => failures.push((*number, error.clone())),
         }
-        let rejected = self.bags.add(&instances)?.into_iter();
-        failures.extend(rejected.map(|(number, error)| (number, error.to_string())));
-        failures.sort();
-        for (number, error) in failures {
-            self.output.failure(&number, format_args!("instance {number}"), error)?;
-        }
-        self.first_number += self.records.len() as u64;
-        self.records.clear();
-        self.bytes = 0;
-        Ok(())
     }
+    failures.extend(
+        bags.add(&instances)?.into_iter().map(|(number, error)| (number, error.to_string())),
+    );
+    failures.sort();
+    for (number, error) in failures {
+        output.failure(&number, format_args!("instance {number}"), error)?;
+    }
+    Ok(())
 }
 
 #[derive(Serialize)]
