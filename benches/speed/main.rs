@@ -157,7 +157,8 @@ fn baseline<'a>(shared: &Path, script: &str, paths: &[&Path]) -> Option<Contende
 /// Prints each contender's median rate, and its ratio to the first contender's in the same round.
 fn race(title: &str, mut contenders: Vec<Contender<'_>>) {
     let mut round = || contenders.iter_mut().map(|(_, run)| run()).collect::<Vec<_>>();
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
+    let count = env::var("RELATA_ROUNDS").map_or(ROUNDS, |count| count.parse().unwrap());
+    let rounds: Vec<_> = (0..count).map(|_| round()).collect();
     let sorted = |figure: &dyn Fn(&Vec<f64>) -> f64| {
         let mut figures: Vec<_> = rounds.iter().map(figure).collect();
         figures.sort_by(f64::total_cmp);
@@ -167,7 +168,7 @@ fn race(title: &str, mut contenders: Vec<Contender<'_>>) {
     for (number, (name, _)) in contenders.iter().enumerate() {
         let (rates, ratios) =
             (sorted(&|round| round[number]), sorted(&|round| round[number] / round[0]));
-        let [least, median, most] = [0, ROUNDS / 2, ROUNDS - 1].map(|place| ratios[place]);
-        println!("  {name:20}{:8.0}  {median:.2}× ({least:.2} to {most:.2})", rates[ROUNDS / 2]);
+        let [least, median, most] = [0, count / 2, count - 1].map(|place| ratios[place]);
+        println!("  {name:20}{:8.0}  {median:.2}× ({least:.2} to {most:.2})", rates[count / 2]);
     }
 }

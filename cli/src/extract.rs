@@ -48,8 +48,12 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let model = args.run.open(args.model.as_deref(), &mut Config::default())?;
     let mut options = Options::default();
-    args.threshold.map(|threshold| options.threshold(threshold));
-    args.relation.iter().fold(&mut options, |options, name| options.relation(name));
+    if let Some(threshold) = args.threshold {
+        options.threshold(threshold);
+    }
+    for name in &args.relation {
+        options.relation(name);
+    }
     // A wrong option or model is told before any input is waited for.
     model.extract_batch(&[], &options)?;
 

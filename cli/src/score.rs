@@ -55,7 +55,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let model = args.run.open(Some(&args.model), &mut config)?;
     let mut options = Options::default();
-    args.threshold.map(|threshold| options.threshold(threshold));
+    if let Some(threshold) = args.threshold {
+        options.threshold(threshold);
+    }
     let mut bags = model.bags(&options)?;
     let mut output = Output::new(args.format.get(), progress, &COLUMNS)?;
     for batch in batches {

@@ -67,7 +67,7 @@ pub extern "C" fn relata_library_version() -> *const c_char {
 /// The RELATA_ABI_VERSION that the library was built with.
 #[unsafe(no_mangle)]
 pub extern "C" fn relata_library_abi_version() -> u32 {
-    RELATA_ABI_VERSION
+    guard_value(|| Some(RELATA_ABI_VERSION))
 }
 
 /// Sends the messages of relata and ONNX Runtime to `callback`, or for NULL nowhere, which is the
