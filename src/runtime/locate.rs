@@ -56,7 +56,11 @@ pub fn is_installed() -> bool {
 pub(super) fn runtime() -> Option<PathBuf> {
     let named = std::env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty());
     named.map(PathBuf::from).or_else(|| {
+        // Linked into a program, this is its `argv[0]`, which may name anything in the working folder.
         let beside_us = process_path::get_dylib_path()
+            .filter(|path| {
+                path.file_name().is_some_and(|name| name.to_string_lossy().contains(DLL_SUFFIX))
+            })
             .and_then(|path| path.canonicalize().ok())
             .or_else(|| std::env::current_exe().ok())
             .map(|path| path.with_file_name(Package::Cpu.library_name()));

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 
 use crate::support::{Outcome, Scratch};
 
@@ -41,4 +42,12 @@ fn with_no_pip_the_other_way_is_told() {
 #[test]
 fn a_named_runtime_is_not_replaced_by_a_download() {
     assert!(first_run(&Scratch::new(), "no/such.so").starts_with("relata: cannot use no/such.so"));
+}
+
+#[test]
+fn a_library_in_the_working_folder_is_not_loaded() {
+    let scratch = Scratch::new();
+    scratch.write("relata/README.md", "A checkout, named as the command is.");
+    scratch.write("libonnxruntime.so", "Not a library.");
+    Outcome::of(scratch.command(&["info"]).arg0("relata"), b"").success();
 }
