@@ -22,7 +22,7 @@ const COLUMNS: [&str; 7] =
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Text files, *.jsonl files or folders, gzipped or not [default: standard input]
+    /// Text files, JSON files or folders, gzipped or not [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// A text to read; may be repeated
@@ -104,8 +104,9 @@ impl Batch {
         let bodies = || records.iter().filter_map(|record| record.body.as_ref().ok());
         let given: Vec<_> = bodies().map(given_entities).collect();
         let documents: Vec<_> = (bodies().zip(&given))
-            .map(|(body, given)| {
-                given.iter().fold(Document::new(&body.text), |d, e| d.with_entities(e))
+            .map(|(body, given)| match given {
+                Some(entities) => Document::new(&body.text).with_entities(entities),
+                None => Document::new(&body.text),
             })
             .collect();
         let mut results = self.model.extract_batch(&documents, &self.options)?.into_iter();
