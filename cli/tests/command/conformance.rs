@@ -1,6 +1,6 @@
 //! Every architecture, exported and run, against what its reference implementation gives.
 
-use crate::support::{Scratch, assert_extractions, assert_scores, fixture};
+use crate::support::{Scratch, assert_extractions, assert_scores, expected, fixture};
 
 fn check_cgre(device: &str, tolerances: [(&str, f64); 3]) {
     let (scratch, instances) = (Scratch::new(), fixture("cgre/instances.json"));
@@ -33,7 +33,7 @@ fn check_default_extractor(device: &str) {
         "--device",
         device,
     ]);
-    let expected = std::fs::read_to_string(fixture("rrc-wiki/expected.jsonl")).unwrap();
+    let expected = expected(&fixture("rrc-wiki"));
     let facts = |documents: &[serde_json::Value], least: f64| -> Vec<String> {
         let of = |document: &serde_json::Value| -> Vec<_> {
             let name = |at: &serde_json::Value| {
@@ -48,7 +48,6 @@ fn check_default_extractor(device: &str) {
         };
         documents.iter().flat_map(of).collect()
     };
-    let expected = crate::support::json_lines(&expected);
     for (sure, any) in [(&expected, &found), (&found, &expected)] {
         let (sure, any) = (facts(sure, 0.4), facts(any, 0.0));
         assert!(

@@ -1,11 +1,10 @@
 //! How `relata extract` reads and writes.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Outcome, Scratch, json_lines};
+use crate::support::{Outcome, Scratch, json_lines, spawn_piped};
 
 const CURIE: &str = "Marie Curie was born in Warsaw.";
 
@@ -116,13 +115,7 @@ fn users_text_stays_text_in_tables() {
 #[test]
 fn standard_input_streams_and_a_closed_pipe_stops_it_quietly() {
     let scratch = Scratch::new();
-    let mut command = scratch.command(&["extract", "--lines"]);
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = spawn_piped(&mut scratch.command(&["extract", "--lines"]));
     let (mut stdin, mut first) = (child.stdin.take().unwrap(), String::new());
     writeln!(stdin, "{CURIE}").unwrap();
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut first).unwrap();

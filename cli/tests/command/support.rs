@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -20,6 +20,10 @@ pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+pub fn spawn_piped(command: &mut Command) -> Child {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
 pub struct Outcome {
     pub status: Option<i32>,
     pub stdout: String,
@@ -28,12 +32,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(command: &mut Command, stdin: &[u8]) -> Self {
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = spawn_piped(command);
         child.stdin.take().unwrap().write_all(stdin).unwrap();
         let output = child.wait_with_output().unwrap();
         let [stdout, stderr] =
@@ -81,7 +80,7 @@ impl Scratch {
     }
 }
 
-fn expected(checkpoint: &str) -> Vec<Value> {
+pub fn expected(checkpoint: &str) -> Vec<Value> {
     let lines = json_lines(&fs::read_to_string(format!("{checkpoint}/expected.jsonl")).unwrap());
     assert!(!lines.is_empty());
     lines
