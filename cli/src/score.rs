@@ -62,6 +62,10 @@ pub fn run(args: &Args) -> Result<()> {
     let mut output = Output::new(args.format.get(), progress, &COLUMNS)?;
     for batch in batches {
         add(&mut bags, &batch, &mut output)?;
+        // Only error lines are pending. A table's header waits, to line up with its rows.
+        if output.is_json() {
+            output.flush()?;
+        }
     }
     reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
 
