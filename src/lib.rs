@@ -21,6 +21,8 @@
 pub mod capi;
 mod cgre;
 mod error;
+pub mod features;
+mod math;
 mod model;
 mod options;
 mod rrc;

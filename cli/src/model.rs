@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use relata::runtime::{self, Package};
-use relata::{Config, Device, ErrorKind, Model};
+use relata::{Config, Device, Model};
 
-use crate::{output, setup};
+use crate::output;
 
 const DEFAULT_EXTRACTOR: &[u8] = include_bytes!("../../models/extractor.relata");
 
@@ -34,14 +33,7 @@ impl RunArgs {
             Some(path) => Model::open(path, config),
             None => Model::from_bytes(DEFAULT_EXTRACTOR, config),
         };
-        match open() {
-            Err(error) if error.kind() == ErrorKind::Runtime && !runtime::is_installed() => {
-                output::tell("ONNX Runtime was not found, so `relata setup` runs first");
-                setup::install(Package::Cpu)?;
-                Ok(open()?)
-            }
-            result => Ok(result?),
-        }
+        relata_setup::with_runtime(open, |news| output::tell(news))
     }
 }
 

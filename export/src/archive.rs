@@ -56,13 +56,13 @@ impl Archive {
 
     pub fn write(mut self, model: Description, name: String, output: &Path) -> Result<Manifest> {
         self.entries.insert(format::WEIGHTS.to_owned(), self.store.into_bytes()?);
-        let is_named = |other: &str| model.types.iter().find(|t| t.eq_ignore_ascii_case(other));
+
         let mut manifest = Manifest {
-            format: format::VERSION,
+            format: model.architecture.format(),
             architecture: model.architecture,
             precision: self.precision,
             threshold: model.threshold,
-            other_type: OTHER_TYPES.into_iter().find_map(is_named).cloned(),
+            other_type: other_type(&model.types).map(|kind| model.types[kind].clone()),
             relations: model.relations,
             types: model.types,
             // These cannot change a result, so they are filled in after the fingerprint.
@@ -79,6 +79,13 @@ impl Archive {
         write_whole(output, &manifest, &self.entries).map_err(|error| Error::at(output, error))?;
         Ok(manifest)
     }
+}
+
+/// Which of `types` is that of an entity that nothing else types.
+pub fn other_type(types: &[String]) -> Option<usize> {
+    OTHER_TYPES
+        .into_iter()
+        .find_map(|other| types.iter().position(|t| t.eq_ignore_ascii_case(other)))
 }
 
 fn fingerprint(manifest: &Manifest, entries: &BTreeMap<String, Vec<u8>>) -> String {

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 use relata::format::Target;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::{ANY, Scope};
 use crate::layers::{Embedding, LayerNorm, Linear, Spread};
@@ -11,29 +11,37 @@ use crate::{Error, Result};
 
 pub const BATCH: Dim = Dim::Named("batch");
 pub const TOKENS: Dim = Dim::Named("tokens");
-/// Added to an attention logit to hide its token. It fits in f16.
-const HIDDEN: f32 = 1e4;
+/// Taken from a logit to rule its choice out. It fits in f16.
+pub const HIDDEN: f32 = 1e4;
 
 /// A Hugging Face `config.json`. What it leaves out is as in `bert-base-uncased`.
-#[derive(Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
+#[allow(missing_docs, reason = "the keys are Hugging Face's")]
 pub struct BertConfig {
-    model_type: String,
-    position_embedding_type: String,
-    hidden_size: usize,
-    num_hidden_layers: usize,
-    num_attention_heads: usize,
-    intermediate_size: usize,
-    hidden_act: Activation,
-    layer_norm_eps: f32,
+    pub model_type: String,
+    pub position_embedding_type: String,
+    pub vocab_size: usize,
+    pub max_position_embeddings: usize,
+    pub type_vocab_size: usize,
+    pub hidden_size: usize,
+    pub num_hidden_layers: usize,
+    pub num_attention_heads: usize,
+    pub intermediate_size: usize,
+    pub hidden_act: Activation,
+    pub layer_norm_eps: f32,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+/// The activation of the feed-forward layers.
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Activation {
+pub enum Activation {
+    /// Exact GELU.
     Gelu,
+    /// GELU through tanh.
     #[serde(alias = "gelu_pytorch_tanh")]
     GeluNew,
+    /// ReLU.
     Relu,
 }
 
@@ -42,6 +50,9 @@ impl Default for BertConfig {
         Self {
             model_type: "bert".to_owned(),
             position_embedding_type: "absolute".to_owned(),
+            vocab_size: 30522,
+            max_position_embeddings: 512,
+            type_vocab_size: 2,
             hidden_size: 768,
             num_hidden_layers: 12,
             num_attention_heads: 12,
@@ -53,7 +64,8 @@ impl Default for BertConfig {
 }
 
 impl BertConfig {
-    fn check(&self) -> Result<()> {
+    /// Refuses, by name, an architecture that we do not support.
+    pub fn check(&self) -> Result<()> {
         let Self { model_type, position_embedding_type: positions, hidden_size, .. } = self;
         let heads = self.num_attention_heads;
         Err(Error(if model_type != "bert" {

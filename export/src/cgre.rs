@@ -1,17 +1,18 @@
 //! CGRE: a sentence encoder, a constraint graph, and the classifier that joins them.
 
+use ndarray::Array2;
 use relata::format::{
     self, Architecture, CgreSettings, GraphEncoder, SentenceEncoder, Stage, Target,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::archive::{Archive, Description};
 use crate::bert::BATCH;
-use crate::checkpoint::{Checkpoint, read_labels, read_text};
+use crate::checkpoint::{Checkpoint, read_json, read_labels, read_text};
 use crate::constraint_graph::{ConstraintEncoder, Constraints};
 use crate::layers::Linear;
 use crate::marked_bert::MarkedBert;
-use crate::onnx::{Attribute, Dim, Graph, Value};
+use crate::onnx::{Attribute, Dim, Element, Graph, Value};
 use crate::pcnn::Pcnn;
 use crate::{Error, Result};
 
@@ -19,7 +20,8 @@ use crate::{Error, Result};
 const THRESHOLD: f32 = 0.5;
 
 /// The keys of `config.yaml` that shape the model.
-#[derive(Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the other keys are the CGRE authors'")]
 pub struct CgreConfig {
     pub sent_encoder: SentenceEncoder,
     pub graph_encoder: GraphEncoder,
@@ -30,6 +32,25 @@ pub struct CgreConfig {
     pub lambda: Option<f32>,
     pub pos_dim: Option<usize>,
     pub max_pos_length: Option<usize>,
+    /// How many of the graph's last representations are joined by a linear layer (§3.6.3).
+    pub concat_layers: Option<usize>,
+    /// Whether a relation is ruled out for types that its constraints do not list (§3.6.2).
+    #[serde(default)]
+    pub hard_filter: bool,
+    /// The model's default threshold.
+    pub threshold: Option<f32>,
+}
+
+impl CgreConfig {
+    /// What the runtime needs of it.
+    pub fn settings(&self) -> CgreSettings {
+        CgreSettings {
+            sentence_encoder: self.sent_encoder,
+            graph_encoder: self.graph_encoder,
+            max_length: self.max_length,
+            max_distance: self.max_pos_length.unwrap_or(0),
+        }
+    }
 }
 
 /// Turns a batch of sentences into one vector each.
@@ -51,7 +72,9 @@ pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Descript
     let relations = read_labels(&checkpoint.file(&checkpoint.relations, "rel2id.json")?)?;
     let types = read_labels(&checkpoint.file(&checkpoint.types, "type2id.json")?)?;
     let path = checkpoint.file(&checkpoint.constraints, "constraint_graph.json")?;
-    let constraints = Constraints::read(&path, &types, &relations)?;
+    let constraints = Constraints::new(&read_json(&path)?, &types, &relations)
+        .map_err(|error| Error::at(&path, error))?;
+    let filter = config.hard_filter.then(|| constraints.filter());
 
     let weights = checkpoint.read_weights()?;
     let root = weights.root();
@@ -66,19 +89,15 @@ pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Descript
         sentence: encoder.fold_into(fc1.part(0..sentence).with_bias(&fc1.bias)),
         classifier: Linear::load(root.at("classifier"), config.class_dim, relations.len())?,
         types: types.len(),
+        filter,
     };
 
     let sides = [0, 1].map(|side| fc1.part(sentence + side * node..sentence + (side + 1) * node));
     archive.add_graph(format::CONSTRAINTS, Target::Cpu, |g| graph.build(g, &sides));
     archive.add_stage(Stage::Sentence, |g| head.build(encoder.encode(g)));
     Ok(Description {
-        architecture: Architecture::Cgre(CgreSettings {
-            sentence_encoder: config.sent_encoder,
-            graph_encoder: config.graph_encoder,
-            max_length: config.max_length,
-            max_distance: config.max_pos_length.unwrap_or(0),
-        }),
-        threshold: THRESHOLD,
+        architecture: Architecture::Cgre(config.settings()),
+        threshold: config.threshold.unwrap_or(THRESHOLD),
         relations,
         types,
         checkpoint_hash: weights.finish()?,
@@ -89,6 +108,7 @@ struct Head {
     sentence: Linear,
     classifier: Linear,
     types: usize,
+    filter: Option<Array2<f32>>,
 }
 
 impl Head {
@@ -97,12 +117,18 @@ impl Head {
         let (g, relations) = (sentence.graph, self.classifier.outputs());
         let cached =
             |name, rows| g.float_input(name, &[rows, self.sentence.outputs()].map(Dim::Fixed));
-        let types = cached("head_types", self.types).rows(g.int_input("head_type", &[BATCH]))
-            + cached("tail_types", self.types).rows(g.int_input("tail_type", &[BATCH]));
+        let [head, tail] = ["head_type", "tail_type"].map(|name| g.int_input(name, &[BATCH]));
+        let types = cached("head_types", self.types).rows(head)
+            + cached("tail_types", self.types).rows(tail);
         let instance = (self.sentence.apply(sentence) + types).relu();
         let constraints = cached("constraints", relations);
         let attention = g.op("Gemm", &[instance, constraints], &[Attribute::of_int("transB", 1)]);
-        let logits = Value::concat(&[attention, self.classifier.apply(instance)]);
+        let mut logits = Value::concat(&[attention, self.classifier.apply(instance)]);
+        if let Some(filter) = &self.filter {
+            let count = g.constant(Element::I32, &[], (self.types as i32).to_le_bytes().into());
+            let penalty = g.exact_matrix(filter).rows(head * count + tail);
+            logits = logits + Value::concat(&[penalty, penalty]);
+        }
         g.output("logits", logits, &[BATCH, Dim::Fixed(2 * relations)]);
     }
 }

@@ -1,48 +1,63 @@
 //! CGRE's constraint graph: its nodes are the types and then the relations.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use ndarray::Array2;
 
+use crate::bert::HIDDEN;
 use crate::cgre::CgreConfig;
-use crate::checkpoint::{ANY, Scope, read_json};
-use crate::graph_layers::GraphLayer;
+use crate::checkpoint::{ANY, Scope};
+use crate::graph_layers::{Edges, GraphLayer};
 use crate::layers::Linear;
 use crate::onnx::{Dim, Graph, Value};
 use crate::{Error, Result};
 
-/// For each relation, the (head type, tail type) pairs that it allows.
+/// `constraint_graph.json`: for each relation, the (head type, tail type) pairs that it allows.
+pub type TypePairs = BTreeMap<String, Vec<[String; 2]>>;
+
+/// The same by id, with NA's.
 pub struct Constraints {
     types: usize,
     pairs: Vec<Vec<[usize; 2]>>,
 }
 
 impl Constraints {
-    pub fn read(path: &Path, types: &[String], relations: &[String]) -> Result<Self> {
+    /// A name that is not among the labels is an error.
+    pub fn new(named: &TypePairs, types: &[String], relations: &[String]) -> Result<Self> {
         let id = |labels: &[String], what, name: &String| {
-            labels.iter().position(|label| label == name).ok_or_else(|| {
-                Error::at(path, format_args!("the {what} {name:?} is not among {labels:?}"))
-            })
+            (labels.iter().position(|label| label == name))
+                .ok_or_else(|| Error(format!("the {what} {name:?} is not among {labels:?}")))
         };
         let mut pairs = vec![Vec::new(); relations.len()];
         pairs[0] = (0..types.len()).map(|kind| [kind, kind]).collect();
-        for (relation, listed) in read_json::<BTreeMap<String, Vec<[String; 2]>>>(path)? {
+        for (relation, listed) in named {
             let ids = |[head, tail]: &[String; 2]| {
                 Ok([id(types, "type", head)?, id(types, "type", tail)?])
             };
-            pairs[id(relations, "relation", &relation)?] =
+            pairs[id(relations, "relation", relation)?] =
                 listed.iter().map(ids).collect::<Result<_>>()?;
         }
         Ok(Self { types: types.len(), pairs })
+    }
+
+    /// NA allows any types.
+    pub fn allows(&self, relation: usize, types: [usize; 2]) -> bool {
+        relation == 0 || self.pairs[relation].contains(&types)
+    }
+
+    /// What the hard filter adds to each relation's logits, in row `head type · types + tail type`.
+    pub fn filter(&self) -> Array2<f32> {
+        Array2::from_shape_fn((self.types.pow(2), self.pairs.len()), |(row, relation)| {
+            if self.allows(relation, [row / self.types, row % self.types]) { 0.0 } else { -HIDDEN }
+        })
     }
 
     fn nodes(&self) -> usize {
         self.types + self.pairs.len()
     }
 
-    /// How many edges go into each row's node from each column's: head → relation → tail.
-    fn edges(&self) -> Array2<f32> {
+    /// They go from head type to relation to tail type.
+    pub fn edges(&self) -> Edges {
         let mut edges = Array2::zeros((self.nodes(), self.nodes()));
         for (relation, pairs) in (self.types..).zip(&self.pairs) {
             for &[head, tail] in pairs {
@@ -50,11 +65,11 @@ impl Constraints {
                 edges[[tail, relation]] += 1.0;
             }
         }
-        edges
+        Edges(edges)
     }
 
     /// Averages the types on one side of each relation's constraints.
-    fn mean_of_side(&self, side: usize) -> Array2<f32> {
+    pub fn mean_of_side(&self, side: usize) -> Array2<f32> {
         let mut shares = Array2::zeros((self.pairs.len(), self.types));
         for (relation, pairs) in self.pairs.iter().enumerate() {
             pairs
@@ -69,6 +84,8 @@ pub struct ConstraintEncoder {
     constraints: Constraints,
     nodes: Array2<f32>,
     layers: Vec<GraphLayer>,
+    /// How many of the last representations are joined, and by what.
+    joined: Option<(usize, Linear)>,
     fc2: Linear,
 }
 
@@ -76,18 +93,23 @@ impl ConstraintEncoder {
     pub fn load(root: &Scope<'_>, config: &CgreConfig, constraints: Constraints) -> Result<Self> {
         let scope = root.at("graph_encoder");
         let nodes = scope.tensor("node_embedding.weight", [constraints.nodes(), ANY])?;
-        let (mut layers, mut width) = (Vec::new(), nodes.ncols());
+        let (mut layers, mut widths) = (Vec::new(), vec![nodes.ncols()]);
         for number in 0..config.num_layers {
-            let layer = GraphLayer::load(
-                scope.at(&format!("encoder.{number}")),
-                config.graph_encoder,
-                width,
-            )?;
-            width = layer.outputs();
+            let scope = scope.at(&format!("encoder.{number}"));
+            let layer = GraphLayer::load(scope, config.graph_encoder, widths[number])?;
+            widths.push(layer.outputs());
             layers.push(layer);
         }
+        let width = widths[config.num_layers];
+        let joined = match config.concat_layers {
+            None | Some(0 | 1) => None,
+            Some(count) => {
+                let inputs = widths.iter().rev().take(count).sum();
+                Some((count, Linear::load(scope.at("output"), inputs, width)?))
+            }
+        };
         let fc2 = Linear::load(root.at("fc2"), 3 * width, config.class_dim)?;
-        Ok(Self { constraints, nodes, layers, fc2 })
+        Ok(Self { constraints, nodes, layers, joined, fc2 })
     }
 
     /// The width of a node's final vector.
@@ -100,7 +122,16 @@ impl ConstraintEncoder {
         let Constraints { types: type_count, pairs } = &self.constraints;
         let (edges, embedded) =
             (self.constraints.edges(), g.weight("graph_encoder.nodes", &self.nodes));
-        let nodes = self.layers.iter().fold(embedded, |x, layer| layer.apply(x, &edges).gelu());
+        let mut stages = vec![embedded];
+        for layer in &self.layers {
+            stages.push(layer.apply(stages[stages.len() - 1], &edges).gelu());
+        }
+        let nodes = match &self.joined {
+            Some((count, output)) => {
+                output.apply(Value::concat(&stages[stages.len().saturating_sub(*count)..]))
+            }
+            None => stages[stages.len() - 1],
+        };
         let types = nodes.slice_rows(0, *type_count as i64);
         let relations = nodes.slice_rows(*type_count as i64, self.constraints.nodes() as i64);
         let mean = |side| g.exact_matrix(&self.constraints.mean_of_side(side)).matmul(types);

@@ -1,5 +1,4 @@
-//! One layer of each graph encoder. The graph is small, so its edges are a dense matrix of counts,
-//! with a row for each node that receives and a column for each that sends.
+//! One layer of each graph encoder.
 
 use ndarray::{Array1, Array2, Array3, Axis};
 use relata::format::GraphEncoder;
@@ -9,7 +8,38 @@ use crate::layers::Linear;
 use crate::onnx::Value;
 use crate::{Error, Result};
 
-const LEAKY_SLOPE: f32 = 0.2;
+/// Of GAT's LeakyReLU.
+pub const LEAKY_SLOPE: f32 = 0.2;
+
+/// The graph is small, so its edges are a dense matrix of counts, with a row for each node that
+/// receives and a column for each that sends.
+pub struct Edges(pub(crate) Array2<f32>);
+
+impl Edges {
+    /// GCN's: with self-loops, each over √(d_i d_j).
+    pub fn normalised(&self) -> Array2<f32> {
+        let root = in_degree(&self.with_loops()).mapv(f32::sqrt);
+        self.with_loops() / &root / root.t()
+    }
+
+    /// GAT's, with self-loops: an edge that is there n times has n times the odds.
+    pub fn log_odds(&self) -> Array2<f32> {
+        self.with_loops().mapv(f32::ln)
+    }
+
+    /// SAGE's: each row is a mean, and the mean of nothing is 0.
+    pub fn averaged(&self) -> Array2<f32> {
+        &self.0 / in_degree(&self.0).mapv(|degree| degree.max(1.0))
+    }
+
+    fn with_loops(&self) -> Array2<f32> {
+        &self.0 + Array2::<f32>::eye(self.0.nrows())
+    }
+}
+
+fn in_degree(edges: &Array2<f32>) -> Array2<f32> {
+    edges.sum_axis(Axis(1)).insert_axis(Axis(1))
+}
 
 pub enum GraphLayer {
     Gcn(Linear),
@@ -68,20 +98,16 @@ impl GraphLayer {
         }
     }
 
-    pub fn apply<'g>(&self, x: Value<'g>, edges: &Array2<f32>) -> Value<'g> {
-        let (g, with_loops) = (x.graph, edges + Array2::<f32>::eye(edges.nrows()));
-        let in_degree = |edges: &Array2<f32>| edges.sum_axis(Axis(1)).insert_axis(Axis(1));
+    pub fn apply<'g>(&self, x: Value<'g>, edges: &Edges) -> Value<'g> {
+        let g = x.graph;
         match self {
             // bias + Σ lin(x_j) / √(d_i d_j)
-            Self::Gcn(lin) => {
-                let root = in_degree(&with_loops).mapv(f32::sqrt);
-                lin.apply(g.exact_matrix(&(with_loops / &root / root.t())).matmul(x))
-            }
-            Self::Gat(gat) => gat.apply(x, &with_loops),
-            // lin_l(mean x_j) + lin_r(x_i), where the mean of nothing is 0
+            Self::Gcn(lin) => lin.apply(g.exact_matrix(&edges.normalised()).matmul(x)),
+            Self::Gat(gat) => gat.apply(x, edges),
+            // lin_l(mean x_j) + lin_r(x_i)
             Self::Sage { neighbours, own } => {
-                let mean = g.exact_matrix(&(edges / in_degree(edges).mapv(|d| d.max(1.0))));
-                neighbours.apply(mean.matmul(x)) + x.matmul(own.matrix(g))
+                neighbours.apply(g.exact_matrix(&edges.averaged()).matmul(x))
+                    + x.matmul(own.matrix(g))
             }
         }
     }
@@ -102,15 +128,14 @@ impl Gat {
 
     /// For each head, `h = lin(x)` is weighted by the softmax over edges of
     /// `LeakyReLU(att_src·h_j + att_dst·h_i)`.
-    fn apply<'g>(&self, x: Value<'g>, edges: &Array2<f32>) -> Value<'g> {
+    fn apply<'g>(&self, x: Value<'g>, edges: &Edges) -> Value<'g> {
         let (g, heads) = (x.graph, self.attention[0].dim().0 as i64);
         let h = x.matmul(self.lin.matrix(g)).reshape(&[0, heads, -1]).transpose(&[1, 0, 2]);
         let [source, target] = [0, 1].map(|end| {
             h.matmul(g.weight(&format!("{}.att{end}", self.name), &self.attention[end]))
         });
         let logits = (target + source.transpose(&[0, 2, 1])).leaky_relu(LEAKY_SLOPE);
-        // An edge that is there n times has n times the odds, and none if it is not there.
-        let weights = (logits + g.exact_matrix(&edges.mapv(f32::ln))).softmax();
+        let weights = (logits + g.exact_matrix(&edges.log_odds())).softmax();
         weights.matmul(h).transpose(&[1, 0, 2]).reshape(&[0, -1]) + self.lin.offset(g)
     }
 }

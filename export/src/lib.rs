@@ -17,8 +17,11 @@ mod graph_layers;
 mod layers;
 mod marked_bert;
 mod onnx;
+pub mod parts;
 mod pcnn;
 mod rrc;
+mod unfold;
+mod wordpiece;
 
 use std::fmt::Display;
 use std::path::Path;

@@ -1,33 +1,52 @@
 //! RRC: an encoder with a tagger, then one attention block for each (subject, token) query.
 
 use ndarray::{Array1, Array2, Axis};
-use relata::format::{self, Architecture, Objects, RrcSettings, Stage};
-use serde::Deserialize;
+use relata::format::{self, Architecture, OBJECT_TYPE, Objects, RrcSettings, Stage};
+use serde::{Deserialize, Serialize};
 
 use crate::archive::{Archive, Description};
-use crate::bert::{BATCH, Bert, TOKENS};
+use crate::bert::{BATCH, Bert, HIDDEN, TOKENS};
 use crate::checkpoint::{ANY, Checkpoint, Scope, read_json, read_text};
 use crate::layers::{LayerNorm, Linear};
 use crate::onnx::{Dim, Graph};
 use crate::{Error, Result};
 
 /// Measured: see "Windows" in `docs/performance.md`.
-const WINDOW_TOKENS: usize = 192;
+pub const WINDOW_TOKENS: usize = 192;
 const OVERLAP_TOKENS: usize = 32;
-const CASES: usize = 3;
-/// PyTorch's default.
-const NORM_EPSILON: f32 = 1e-5;
+/// The rows of the case table.
+pub const CASES: usize = 3;
+/// Of the pair block's norms. It is PyTorch's default.
+pub const NORM_EPSILON: f32 = 1e-5;
 
 /// `rrc.json`.
-#[derive(Deserialize)]
-struct Settings {
-    objects: Objects,
-    threshold: f32,
-    max_tokens: usize,
-    window_tokens: Option<usize>,
-    overlap_tokens: Option<usize>,
-    types: Vec<String>,
-    relations: Vec<String>,
+#[derive(Clone, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the manifest has the same fields")]
+pub struct RrcConfig {
+    pub objects: Objects,
+    #[serde(default)]
+    pub reflexive: bool,
+    pub threshold: f32,
+    pub max_tokens: usize,
+    pub window_tokens: Option<usize>,
+    pub overlap_tokens: Option<usize>,
+    pub types: Vec<String>,
+    pub relations: Vec<String>,
+}
+
+impl RrcConfig {
+    /// With the defaults filled in.
+    pub fn settings(&self, distance_buckets: usize) -> RrcSettings {
+        let window_tokens = self.window_tokens.unwrap_or(WINDOW_TOKENS.min(self.max_tokens));
+        RrcSettings {
+            objects: self.objects,
+            reflexive: self.reflexive,
+            max_tokens: self.max_tokens,
+            window_tokens,
+            overlap_tokens: self.overlap_tokens.unwrap_or(OVERLAP_TOKENS.min(window_tokens / 4)),
+            distance_buckets,
+        }
+    }
 }
 
 struct Rrc {
@@ -48,27 +67,25 @@ struct Rrc {
 }
 
 pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Description> {
-    let settings: Settings = read_json(&checkpoint.file(&checkpoint.config, "rrc.json")?)?;
+    let mut settings: RrcConfig = read_json(&checkpoint.file(&checkpoint.config, "rrc.json")?)?;
     let (tokenizer, vocabulary) = read_tokenizer(checkpoint)?;
     let config = read_json(&checkpoint.file(&checkpoint.bert_config, "config.json")?)?;
     let weights = checkpoint.read_weights()?;
     let bert = Bert::load(weights.root().at("bert"), &config, vocabulary, settings.max_tokens)?;
-    let model = Rrc::load(weights.root(), bert, &settings)?;
+    let mut model = Rrc::load(weights.root(), bert, &settings)?;
+    if settings.objects == Objects::Tokens && !settings.types.iter().any(|t| t == OBJECT_TYPE) {
+        // Objects need this type, and the tagger must never give it.
+        let weight = Array2::zeros((model.bert.hidden, 2));
+        let never = Linear::new("never", weight, Array1::from_elem(2, -HIDDEN));
+        model.tagger = Linear::beside(&[&model.tagger, &never]);
+        settings.types.push(OBJECT_TYPE.to_owned());
+    }
 
     archive.add(format::TOKENIZER, tokenizer.into_bytes());
     archive.add_stage(Stage::Encoder, |g| model.encoder(g));
     archive.add_stage(Stage::Pairs, |g| model.pairs(g));
-    let window_tokens = settings.window_tokens.unwrap_or(WINDOW_TOKENS.min(settings.max_tokens));
     Ok(Description {
-        architecture: Architecture::Rrc(RrcSettings {
-            objects: settings.objects,
-            max_tokens: settings.max_tokens,
-            window_tokens,
-            overlap_tokens: settings
-                .overlap_tokens
-                .unwrap_or(OVERLAP_TOKENS.min(window_tokens / 4)),
-            distance_buckets: model.distances.nrows() / 2,
-        }),
+        architecture: Architecture::Rrc(settings.settings(model.distances.nrows() / 2)),
         threshold: settings.threshold,
         relations: settings.relations,
         types: settings.types,
@@ -86,7 +103,7 @@ fn read_tokenizer(checkpoint: &Checkpoint) -> Result<(String, usize)> {
 }
 
 impl Rrc {
-    fn load(scope: Scope<'_>, bert: Bert, settings: &Settings) -> Result<Self> {
+    fn load(scope: Scope<'_>, bert: Bert, settings: &RrcConfig) -> Result<Self> {
         // The relation constraint acts in training only.
         scope.ignore(&["correlation"]);
         let linear = |name, inputs, outputs| Linear::load(scope.at(name), inputs, outputs);

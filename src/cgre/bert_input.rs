@@ -3,24 +3,35 @@
 use super::Tokens;
 use super::fit::keep_both;
 use super::sentence::Sentence;
-use crate::Result;
 use crate::format::{CgreSettings, MARKERS};
 use crate::model::{Loader, bert_inputs, damaged};
 use crate::runtime::Inputs;
 use crate::text::Tokenizer;
+use crate::{ErrorKind, Result};
 
-pub(super) struct BertInput {
-    tokenizer: Tokenizer,
+/// Turns sentences into tokens with markers.
+pub struct BertInput {
+    pub(super) tokenizer: Tokenizer,
     markers: Vec<i32>,
     max_length: usize,
 }
 
 impl BertInput {
-    pub fn load(loader: &Loader<'_>, settings: &CgreSettings) -> Result<Self> {
-        let tokenizer = loader.tokenizer()?;
-        let id = |marker| tokenizer.id(marker).ok_or_else(|| damaged(format_args!("no {marker}")));
-        let markers = MARKERS.into_iter().map(id).collect::<Result<_>>()?;
-        Ok(Self { tokenizer, markers, max_length: settings.max_length })
+    /// Fails if the tokenizer lacks a marker.
+    pub fn new(tokenizer: Tokenizer, settings: &CgreSettings) -> Result<Self> {
+        let missing =
+            |marker| ErrorKind::Model.error(format_args!("the vocabulary has no {marker}"));
+        let markers =
+            MARKERS.into_iter().map(|marker| tokenizer.id(marker).ok_or_else(|| missing(marker)));
+        Ok(Self {
+            markers: markers.collect::<Result<_>>()?,
+            tokenizer,
+            max_length: settings.max_length,
+        })
+    }
+
+    pub(super) fn load(loader: &Loader<'_>, settings: &CgreSettings) -> Result<Self> {
+        Self::new(loader.tokenizer()?, settings).map_err(damaged)
     }
 
     /// Each entity's place is that of its opening marker.
@@ -48,7 +59,7 @@ impl BertInput {
         Ok(Tokens { ids, entities: starts.map(|start| start + 1) })
     }
 
-    pub fn inputs(batch: &[&Tokens]) -> Inputs<'static> {
+    pub(super) fn inputs(batch: &[&Tokens]) -> Inputs<'static> {
         let (inputs, width) = bert_inputs(&batch.iter().map(|t| &t.ids).collect::<Vec<_>>());
         let rows = batch.iter().enumerate().flat_map(|(number, tokens)| {
             tokens.entities.map(|entity| (number * width + entity) as i32)

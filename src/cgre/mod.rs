@@ -9,10 +9,10 @@ mod sentence;
 mod word_input;
 
 pub use bags::Bags;
-use bert_input::BertInput;
+pub use bert_input::BertInput;
 pub use instance::{Evidence, Instance, Mention, Place, ScoredBag, Scores};
-use sentence::Sentence;
-use word_input::WordInput;
+pub use sentence::Sentence;
+pub use word_input::{Packed, WordInput};
 
 use crate::format::{self, CgreSettings, SentenceEncoder, Stage};
 use crate::model::{Batching, Loader};
@@ -36,10 +36,12 @@ enum Input {
 }
 
 /// A sentence as ids, cut to the model's length.
-struct Tokens {
-    ids: Vec<i32>,
+#[derive(Clone)]
+pub struct Tokens {
+    /// Rows of the encoder's table.
+    pub ids: Vec<i32>,
     /// The head's and the tail's place in `ids`.
-    entities: [usize; 2],
+    pub entities: [usize; 2],
 }
 
 /// An instance that has passed its checks.
@@ -81,6 +83,13 @@ impl Scorer {
         };
         let relations = loader.file.manifest.relations.len();
         Ok(Self { input, graph, constraints: Constraints::encode(loader)?, batching, relations })
+    }
+
+    pub fn unknown_words(&self, text: &str) -> Result<[usize; 2]> {
+        match &self.input {
+            Input::Words(input) => Ok(input.unknown_words(text)),
+            Input::Bert(input) => input.tokenizer.unknown_words(text),
+        }
     }
 
     fn prepare(&self, instance: &Instance<'_>, typing: &Typing, unit: Offsets) -> Result<Prepared> {

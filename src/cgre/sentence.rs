@@ -7,7 +7,9 @@ use super::{Instance, Place};
 use crate::text::{check_size, find_name, push_words, spans_to_bytes, word_form};
 use crate::{ErrorKind, Offsets, Result};
 
-pub(super) struct Sentence<'a> {
+/// An instance as words.
+pub struct Sentence<'a> {
+    /// As vocabularies hold them.
     pub words: Vec<Cow<'a, str>>,
     /// The head's and the tail's place in `words`.
     pub entities: [usize; 2],
@@ -16,6 +18,7 @@ pub(super) struct Sentence<'a> {
 }
 
 impl<'a> Sentence<'a> {
+    /// Fails if an entity is not in the text.
     pub fn new(instance: &Instance<'a>, unit: Offsets) -> Result<Self> {
         let text = instance.text;
         check_size(text.len())?;

@@ -1,5 +1,6 @@
 //! The input of the PCNN and CNN encoders: sentences end to end, with almost no padding.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -11,22 +12,43 @@ use crate::Result;
 use crate::format::{self, CgreSettings, SentenceEncoder};
 use crate::model::{Loader, damaged};
 use crate::runtime::Inputs;
+use crate::text::push_words;
 
 /// Pooling takes the maximum of groups of this many rows, then of each piece's groups. Two steps
 /// keep the gathered tensors rectangular without padding every piece to the longest.
 const POOL_GROUP: usize = 6;
 
-pub(super) struct WordInput {
+/// Turns sentences into word ids.
+pub struct WordInput {
     vocabulary: HashMap<Box<str>, i32>,
     unknown: i32,
     padding: i32,
     settings: CgreSettings,
 }
 
+/// A batch's sentences end to end, with a blank row before the first and after each.
+pub struct Packed {
+    /// Each row's word id.
+    pub words: Vec<i32>,
+    /// Each row's position id, from the head and from the tail.
+    pub distances: [Vec<i32>; 2],
+    /// Each row's sentence.
+    pub sentence: Vec<i32>,
+    /// For each row, 0 if it is a blank and otherwise 1.
+    pub is_real: Vec<f32>,
+    /// The word ids of each sentence's head and tail.
+    pub entity_words: Vec<i32>,
+    /// The rows to pool, counted from after the first blank.
+    pub pieces: Vec<Range<usize>>,
+}
+
 impl WordInput {
-    pub fn load(loader: &Loader<'_>, settings: &CgreSettings) -> Result<Self> {
-        let vocabulary: HashMap<Box<str>, i32> =
-            serde_json::from_slice(loader.file.entry(format::WORDS)?).map_err(damaged)?;
+    /// Fails if the vocabulary lacks `[UNK]` or `[PAD]`.
+    pub fn new(
+        words: impl IntoIterator<Item = (Box<str>, i32)>,
+        settings: &CgreSettings,
+    ) -> Result<Self> {
+        let vocabulary: HashMap<_, _> = words.into_iter().collect();
         let id = |word: &str| {
             vocabulary.get(word).copied().ok_or_else(|| damaged(format_args!("no word {word}")))
         };
@@ -34,6 +56,20 @@ impl WordInput {
         Ok(Self { vocabulary, unknown, padding, settings: settings.clone() })
     }
 
+    pub(super) fn load(loader: &Loader<'_>, settings: &CgreSettings) -> Result<Self> {
+        let words: HashMap<Box<str>, i32> =
+            serde_json::from_slice(loader.file.entry(format::WORDS)?).map_err(damaged)?;
+        Self::new(words, settings)
+    }
+
+    pub(super) fn unknown_words(&self, text: &str) -> [usize; 2] {
+        let mut words = Vec::new();
+        push_words(text, &mut words);
+        let is_known = |word: &&Cow<'_, str>| self.vocabulary.contains_key(word.as_ref());
+        [words.len() - words.iter().filter(is_known).count(), words.len()]
+    }
+
+    /// A sentence that is too long keeps both its entities.
     pub fn tokens(&self, sentence: &Sentence<'_>) -> Tokens {
         let id = |word: &str| self.vocabulary.get(word).copied().unwrap_or(self.unknown);
         let mut ids: Vec<_> = sentence.words.iter().map(|word| id(word)).collect();
@@ -46,14 +82,15 @@ impl WordInput {
     }
 
     /// The rows that a sentence takes: its words, its padding, and the blank that ends it.
-    pub fn rows(&self, tokens: &Tokens) -> usize {
+    pub(super) fn rows(&self, tokens: &Tokens) -> usize {
         // PCNN pools real words only, and the last one sees one padded place. CNN pools padding
         // too: after a word, among padding, and before the end.
         let padding = if self.is_piecewise() { 1 } else { 3 };
         (tokens.ids.len() + padding).min(self.settings.max_length) + 1
     }
 
-    pub fn inputs(&self, batch: &[&Tokens]) -> Inputs<'static> {
+    /// Lays the sentences out for the convolution.
+    pub fn pack(&self, batch: &[&Tokens]) -> Packed {
         let reach = self.settings.max_distance as i32;
         let padded_distance = 2 * reach + 1;
         let mut words = vec![self.padding];
@@ -81,7 +118,12 @@ impl WordInput {
                 pieces.push(first..end - 2);
             }
         }
-        let names: Vec<_> = batch.iter().flat_map(|t| t.entities.map(|at| t.ids[at])).collect();
+        let entity_words = batch.iter().flat_map(|t| t.entities.map(|at| t.ids[at])).collect();
+        Packed { words, distances, sentence, is_real, entity_words, pieces }
+    }
+
+    pub(super) fn inputs(&self, batch: &[&Tokens]) -> Inputs<'static> {
+        let Packed { words, distances, sentence, is_real, entity_words, pieces } = self.pack(batch);
         let (rows, [from_head, from_tail]) = ([words.len()], distances);
         let inputs = Inputs::default()
             .ints("words", &rows, words)
@@ -89,7 +131,7 @@ impl WordInput {
             .ints("from_tail", &rows, from_tail)
             .ints("sentence", &rows, sentence)
             .floats("is_real", &[rows[0], 1], is_real)
-            .ints("entity_words", &[batch.len(), 2], names);
+            .ints("entity_words", &[batch.len(), 2], entity_words);
         with_pooling(inputs, &pieces)
     }
 

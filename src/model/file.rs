@@ -10,7 +10,9 @@ use zip::{CompressionMethod, ZipArchive};
 use super::format::{self, Manifest};
 use crate::{Error, ErrorKind, Result};
 
-pub(crate) struct ModelFile {
+/// A model file whose checksums and manifest have been checked.
+pub struct ModelFile {
+    /// What it says about itself.
     pub manifest: Manifest,
     entries: HashMap<String, Vec<u8>>,
 }
@@ -20,6 +22,7 @@ pub(crate) fn damaged(cause: impl Display) -> Error {
 }
 
 impl ModelFile {
+    /// Reads the whole file.
     pub fn read(source: impl Read + Seek) -> Result<Self> {
         let entries = read_entries(source)?;
         let manifest = parse_manifest(find(&entries, format::MANIFEST)?)?;
@@ -30,6 +33,7 @@ impl ModelFile {
         }
     }
 
+    /// The bytes of one entry.
     pub fn entry(&self, name: &str) -> Result<&[u8]> {
         find(&self.entries, name)
     }

@@ -6,8 +6,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The format that this release writes, and the newest that it reads.
-pub const VERSION: u32 = 1;
+/// The newest format that this release reads.
+pub const VERSION: u32 = 2;
 /// The entry that holds the [`Manifest`].
 pub const MANIFEST: &str = "manifest.json";
 /// The entry that every graph takes its weights from.
@@ -26,6 +26,9 @@ pub const UNKNOWN_WORD: &str = "[UNK]";
 pub const PADDING_WORD: &str = "[PAD]";
 /// The tokens that open and close the head, then the tail, for CGRE's BERT encoder.
 pub const MARKERS: [&str; 4] = ["[unused0]", "[unused1]", "[unused2]", "[unused3]"];
+
+/// The type of an object that is no subject, with [`Objects::Tokens`].
+pub const OBJECT_TYPE: &str = "ENTITY";
 
 /// The kind of device that a graph is written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +126,9 @@ pub enum Architecture {
 pub struct RrcSettings {
     /// How objects are read.
     pub objects: Objects,
+    /// Whether a mention may be its own object.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reflexive: bool,
     /// The most tokens that the encoder takes, `[CLS]` and `[SEP]` included.
     pub max_tokens: usize,
     /// The size that windows aim at, in a text over `max_tokens`.
@@ -139,6 +145,8 @@ pub struct RrcSettings {
 pub enum Objects {
     /// Among the tagged entities.
     Entities,
+    /// Among all words, as in the paper. The tagger marks subjects only.
+    Tokens,
 }
 
 /// What the runtime needs to know of a CGRE model.
@@ -178,6 +186,16 @@ pub enum GraphEncoder {
     Sage,
 }
 
+impl Architecture {
+    /// The oldest format that can hold it, which is the one that it is written in.
+    pub fn format(&self) -> u32 {
+        match self {
+            Self::Rrc(rrc) if rrc.reflexive || rrc.objects == Objects::Tokens => 2,
+            _ => 1,
+        }
+    }
+}
+
 impl Manifest {
     /// Refuses settings that the runtime could not work with.
     pub fn check(&self) -> Result<(), String> {
@@ -198,6 +216,10 @@ impl Manifest {
                 (
                     rrc.overlap_tokens <= rrc.window_tokens / 2,
                     "overlap_tokens must be at most half of window_tokens",
+                ),
+                (
+                    rrc.objects == Objects::Entities || self.types.iter().any(|t| t == OBJECT_TYPE),
+                    "its objects need the type ENTITY",
                 ),
                 (rrc.distance_buckets <= *LENGTHS.end(), "it has too many distance buckets"),
             ]),

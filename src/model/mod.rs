@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use batching::{Batching, bert_inputs, padded};
 pub use config::Config;
-use file::ModelFile;
+pub use file::ModelFile;
 pub(crate) use file::damaged;
 use format::{Architecture, Manifest, Stage, Target};
 
@@ -173,6 +173,15 @@ impl Model {
     pub fn bags(&self, options: &Options) -> Result<Bags> {
         self.scorer()?;
         Bags::new(self.clone(), options)
+    }
+
+    /// How many of the words of `text` the model's vocabulary lacks, and how many there are in
+    /// all. A large share means that the model was made for other text.
+    pub fn unknown_words(&self, text: &str) -> Result<[usize; 2]> {
+        match &self.0.job {
+            Job::Extract(extractor) => extractor.unknown_words(text),
+            Job::Score(scorer) => scorer.unknown_words(text),
+        }
     }
 
     pub(crate) fn scorer(&self) -> Result<&Scorer> {

@@ -6,7 +6,7 @@ use crate::runtime::{Inputs, Outputs, Session};
 use crate::text::Window;
 
 /// The row of a window's first token: `[CLS]` comes before it.
-pub(super) const FIRST_TOKEN_ROW: usize = 1;
+pub const FIRST_TOKEN_ROW: usize = 1;
 
 /// The outputs that go on to the pair graph, each with a row for every token.
 const STATES: [&str; 5] = ["subjects", "objects", "keys", "values", "key_bias"];
@@ -19,15 +19,12 @@ pub(super) struct Encoded<'s> {
 
 pub(super) fn encode<'s>(
     encoder: &'s Session,
-    [first, last]: [i32; 2],
+    frame: [i32; 2],
     windows: &[&Window],
 ) -> Result<Encoded<'s>> {
-    let framed = |window: &&Window| -> Vec<_> {
-        [first].into_iter().chain(window.tokens.iter().map(|t| t.id)).chain([last]).collect()
-    };
-    let (inputs, rows) = bert_inputs(&windows.iter().map(framed).collect::<Vec<_>>());
-    let cases =
-        windows.iter().map(|w| [0].into_iter().chain(w.tokens.iter().map(|t| t.case as i32)));
+    let ids: Vec<Vec<_>> = windows.iter().map(|w| w.framed_ids(frame).collect()).collect();
+    let (inputs, rows) = bert_inputs(&ids);
+    let cases = windows.iter().map(|window| window.framed_cases());
     let inputs = inputs.ints("cases", &[windows.len(), rows], padded(cases, rows));
     Ok(Encoded { outputs: encoder.run(&inputs)?, windows: windows.len(), rows })
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Entity;
-use crate::text::{Opens, Window, trim_name};
+use crate::text::{Window, trim_name};
 
 pub(super) struct Mention {
     pub entity: Entity,
@@ -11,20 +11,32 @@ pub(super) struct Mention {
 }
 
 /// Outside, then "begins" and "continues" for each type.
-pub(super) fn tag_count(types: usize) -> usize {
+pub fn tag_count(types: usize) -> usize {
     1 + 2 * types
+}
+
+/// The tag of a word in a mention of this type.
+pub fn tag(kind: usize, begins: bool) -> usize {
+    2 + 2 * kind - usize::from(begins)
+}
+
+/// The tokens of each mention that `logits` mark, given `tags` of them for each token.
+pub fn tagged_tokens(
+    text: &str,
+    window: &Window,
+    logits: &[f32],
+    tags: usize,
+) -> Vec<Range<usize>> {
+    tagged(text, window, logits, tags).into_iter().map(|mention| mention.tokens).collect()
 }
 
 /// Reads BIO tags from each word's first token. A "continues" tag extends any mention before it,
 /// whatever its type, and begins one where there is none.
 pub(super) fn tagged(text: &str, window: &Window, logits: &[f32], tags: usize) -> Vec<Mention> {
     let mut mentions: Vec<Mention> = Vec::new();
-    let mut first = 0;
-    for word in window.tokens.chunk_by(|_, next| next.opens == Opens::Nothing) {
-        let tokens = first..first + word.len();
-        first = tokens.end;
+    for tokens in window.words() {
         let Some((tag, score)) = best_tag(&logits[tokens.start * tags..][..tags]) else { continue };
-        let span = trim_name(text, word[0].span.start..word[word.len() - 1].span.end);
+        let span = trim_name(text, window.span_of(&tokens));
         match mentions.last_mut() {
             _ if span.is_empty() => {}
             Some(open) if tag % 2 == 0 && open.tokens.end == tokens.start => {
@@ -51,8 +63,7 @@ pub(super) fn given(window: &Window, entities: &[Entity]) -> Vec<Mention> {
     let from = entities.partition_point(|entity| entity.span.start < window.bytes.start);
     let inside = entities[from..].iter().take_while(|entity| entity.span.end <= window.bytes.end);
     let place = |entity: &Entity| Mention {
-        tokens: window.tokens.partition_point(|token| token.span.end <= entity.span.start)
-            ..window.tokens.partition_point(|token| token.span.start < entity.span.end),
+        tokens: window.tokens_of(&entity.span),
         entity: entity.clone(),
     };
     inside.map(place).filter(|mention| !mention.tokens.is_empty()).collect()

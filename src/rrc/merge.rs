@@ -57,8 +57,10 @@ impl Findings {
             kept_as[found] = kept.len() - 1;
         }
         let entities: Vec<_> = kept.into_iter().map(|(entity, _)| entity.clone()).collect();
-        let mut triples = renumbered(self.triples, &kept_as);
-        triples.retain(|triple| triple.subject != triple.object);
+        let mut triples = self.triples;
+        // Two mentions that turn out to be one are not related.
+        triples.retain(|t| t.subject == t.object || kept_as[t.subject] != kept_as[t.object]);
+        let triples = renumbered(triples, &kept_as);
         Extraction { triples: distinct(text, entities.iter(), triples), entities }
     }
 }

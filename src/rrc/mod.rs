@@ -4,18 +4,23 @@ mod document;
 mod encoder;
 mod mentions;
 mod merge;
+mod objects;
 mod pairs;
 mod reading;
 
 pub use document::{Document, Entity, Extraction, GivenEntity, Triple};
+pub use encoder::FIRST_TOKEN_ROW;
+use mentions::Mention;
+pub use mentions::{tag, tag_count, tagged_tokens};
 use merge::Findings;
 use pairs::Pairs;
+pub use pairs::{Places, distance_bucket};
 use reading::Reading;
 
-use crate::format::{RrcSettings, Stage};
+use crate::format::{OBJECT_TYPE, Objects, RrcSettings, Stage};
 use crate::model::{Batching, Loader};
-use crate::options::Selection;
-use crate::runtime::Session;
+use crate::options::{Selection, find_label};
+use crate::runtime::{Inputs, Session};
 use crate::text::{Tokenizer, Window, Windows};
 use crate::{Model, Options, Result};
 
@@ -25,7 +30,6 @@ const ROUND_BYTES: usize = 32 << 10;
 const ROUND_WINDOWS: usize = 32;
 
 pub(crate) struct Extractor {
-    settings: RrcSettings,
     tokenizer: Tokenizer,
     encoder: Session,
     pairs: Pairs,
@@ -47,9 +51,8 @@ impl Extractor {
         let encoder = loader.stage(Stage::Encoder)?;
         let graph = loader.stage(Stage::Pairs)?;
         Ok(Self {
-            settings: settings.clone(),
             tokenizer: loader.tokenizer()?,
-            pairs: Pairs { graph, distance_buckets: settings.distance_buckets },
+            pairs: Pairs { graph, settings: settings.clone() },
             batching: Batching::for_bert(loader, &encoder),
             encoder,
         })
@@ -88,7 +91,9 @@ impl Extractor {
         let mut findings: Vec<_> = readings.iter().map(|_| Ok(Findings::default())).collect();
         let mut unread: Vec<_> = (readings.iter().enumerate())
             .filter_map(|(number, reading)| Some((number, reading.as_ref().ok()?)))
-            .map(|(number, r)| (number, r, Windows::new(&self.tokenizer, r.text, &self.settings)))
+            .map(|(number, r)| {
+                (number, r, Windows::new(&self.tokenizer, r.text, &self.pairs.settings))
+            })
             .collect();
         while !unread.is_empty() {
             call.options.cancel.check()?;
@@ -129,16 +134,16 @@ impl Extractor {
         let encoded = encoder::encode(&self.encoder, self.tokenizer.frame, &windows)?;
         let tags = mentions::tag_count(call.model.types().len());
         let read = |(row, (number, reading, window)): (usize, &Job<'_>)| {
-            let mentions = match &reading.given {
+            let mut mentions = match &reading.given {
                 Some(entities) => mentions::given(window, entities),
                 None => {
                     mentions::tagged(reading.text, window, encoded.tag_logits(row, tags)?, tags)
                 }
             };
             let mut triples = Vec::new();
-            if mentions.len() > 1 {
+            if !mentions.is_empty() {
                 let states = encoded.states(row, window.framed_length())?;
-                triples = self.pairs.relate(&states, &mentions, &call.selection)?;
+                triples = self.relate(call, reading, window, &states, &mut mentions)?;
             }
             Ok((
                 *number,
@@ -147,5 +152,30 @@ impl Extractor {
             ))
         };
         batch.iter().enumerate().map(read).collect()
+    }
+
+    fn relate(
+        &self,
+        call: &Call<'_>,
+        reading: &Reading<'_>,
+        window: &Window,
+        states: &Inputs<'_>,
+        mentions: &mut Vec<Mention>,
+    ) -> Result<Vec<Triple>> {
+        if self.pairs.settings.objects == Objects::Tokens && reading.given.is_none() {
+            let kind = find_label(call.model.types(), "type", OBJECT_TYPE)?;
+            let marked = objects::mark(&self.pairs, states, window, mentions, &call.selection)?;
+            let mut triples = objects::name(reading.text, window, marked, mentions, kind);
+            triples.retain(|triple| self.pairs.allows(triple.subject, triple.object));
+            Ok(triples)
+        } else if self.pairs.allows(0, mentions.len() - 1) {
+            self.pairs.relate(states, mentions, &call.selection)
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    pub fn unknown_words(&self, text: &str) -> Result<[usize; 2]> {
+        self.tokenizer.unknown_words(text)
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::sentences::opens_sentence;
+use crate::format::UNKNOWN_WORD;
 use crate::{ErrorKind, Result};
 
 /// Bounds the tokenizer's working memory, which is some hundred times its input.
@@ -10,36 +11,48 @@ const BLOCK_BYTES: usize = 4096;
 
 /// The largest unit of text that a token is the first of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Opens {
+pub enum Opens {
+    /// It continues a word.
     Nothing,
+    /// A unit of the tokenizer's pre-tokenizer.
     Word,
+    /// And so a word too.
     Sentence,
 }
 
 /// How a token's word is written. The values are rows of the model's case table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Case {
+pub enum Case {
+    /// Or without letters.
     Lower = 0,
+    /// Its first letter is a capital.
     Capitalised = 1,
+    /// It has several letters, all capitals.
     Upper = 2,
 }
 
+/// A piece of a word.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Token {
+pub struct Token {
+    /// Its row in the encoder's table.
     pub id: i32,
+    /// Of its whole word.
     pub case: Case,
+    /// What begins with it.
     pub opens: Opens,
     /// Bytes of the whole text.
     pub span: Range<usize>,
 }
 
-pub(crate) struct Tokenizer {
+/// A Hugging Face tokenizer, set up so that nothing in a text is cut or taken as a command.
+pub struct Tokenizer {
     inner: Box<tokenizers::Tokenizer>,
     /// The ids of `[CLS]` and `[SEP]`.
     pub frame: [i32; 2],
 }
 
 impl Tokenizer {
+    /// Reads a `tokenizer.json`.
     pub fn from_json(json: &[u8]) -> tokenizers::Result<Self> {
         let mut inner = Box::new(tokenizers::Tokenizer::from_bytes(json)?);
         inner.with_truncation(None)?.with_padding(None);
@@ -51,12 +64,17 @@ impl Tokenizer {
         }
     }
 
-    pub fn id(&self, token: &str) -> Option<i32> {
+    pub(crate) fn id(&self, token: &str) -> Option<i32> {
         self.inner.token_to_id(token).map(|id| id as i32)
     }
 
     /// Appends the tokens of the block that starts at byte `from`, and returns where it ends.
-    pub fn push_block(&self, text: &str, from: usize, tokens: &mut Vec<Token>) -> Result<usize> {
+    pub(crate) fn push_block(
+        &self,
+        text: &str,
+        from: usize,
+        tokens: &mut Vec<Token>,
+    ) -> Result<usize> {
         let end = from + block_length(&text[from..]);
         let encoding = self
             .inner
@@ -82,7 +100,22 @@ impl Tokenizer {
         Ok(end)
     }
 
-    pub fn push_ids(&self, text: &str, ids: &mut Vec<i32>) -> Result<()> {
+    /// The words of `text` that have a piece which the vocabulary lacks, and all its words.
+    pub(crate) fn unknown_words(&self, text: &str) -> Result<[usize; 2]> {
+        let unknown = self.id(UNKNOWN_WORD);
+        let (mut counts, mut done, mut tokens) = ([0, 0], 0, Vec::new());
+        while done < text.len() {
+            done = self.push_block(text, done, &mut tokens)?;
+            for word in tokens.chunk_by(|_, next| next.opens == Opens::Nothing) {
+                counts[0] += usize::from(word.iter().any(|token| Some(token.id) == unknown));
+                counts[1] += 1;
+            }
+            tokens.clear();
+        }
+        Ok(counts)
+    }
+
+    pub(crate) fn push_ids(&self, text: &str, ids: &mut Vec<i32>) -> Result<()> {
         let (mut done, mut tokens) = (0, Vec::new());
         while done < text.len() {
             done = self.push_block(text, done, &mut tokens)?;

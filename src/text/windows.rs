@@ -9,7 +9,9 @@ use crate::format::RrcSettings;
 /// `[CLS]` and `[SEP]`.
 const FRAME: usize = 2;
 
-pub(crate) struct Window {
+/// What the encoder reads at once.
+pub struct Window {
+    /// Without `[CLS]` and `[SEP]`.
     pub tokens: Vec<Token>,
     /// The text between the tokens on either side of the window.
     pub bytes: Range<usize>,
@@ -23,8 +25,35 @@ impl Window {
         self.tokens.len() + FRAME
     }
 
+    /// The ids that the encoder reads, given those of `[CLS]` and `[SEP]`.
+    pub fn framed_ids(&self, [first, last]: [i32; 2]) -> impl Iterator<Item = i32> {
+        [first].into_iter().chain(self.tokens.iter().map(|token| token.id)).chain([last])
+    }
+
+    /// For each of those ids, its row in the case table.
+    pub fn framed_cases(&self) -> impl Iterator<Item = i32> {
+        [0].into_iter().chain(self.tokens.iter().map(|token| token.case as i32)).chain([0])
+    }
+
+    /// The tokens of each word.
+    pub fn words(&self) -> impl Iterator<Item = Range<usize>> {
+        let words = self.tokens.chunk_by(|_, next| next.opens == Opens::Nothing);
+        words.scan(0, |end, word| Some(std::mem::replace(end, *end + word.len())..*end))
+    }
+
+    /// The tokens that have a byte of `span`.
+    pub fn tokens_of(&self, span: &Range<usize>) -> Range<usize> {
+        self.tokens.partition_point(|token| token.span.end <= span.start)
+            ..self.tokens.partition_point(|token| token.span.start < span.end)
+    }
+
+    /// The bytes from the first of `tokens` to the last.
+    pub fn span_of(&self, tokens: &Range<usize>) -> Range<usize> {
+        self.tokens[tokens.start].span.start..self.tokens[tokens.end - 1].span.end
+    }
+
     /// The tokens between `inner` and the nearest place where the text was cut.
-    pub fn margin(&self, inner: &Range<usize>) -> usize {
+    pub(crate) fn margin(&self, inner: &Range<usize>) -> usize {
         let sides = [inner.start, self.tokens.len() - inner.end];
         let cut_sides = sides.into_iter().zip(self.is_cut).filter(|&(_, is_cut)| is_cut);
         cut_sides.map(|(tokens, _)| tokens).min().unwrap_or(usize::MAX)
@@ -32,7 +61,7 @@ impl Window {
 }
 
 /// Tokenises as it goes, so it holds about one window whatever the length of the text.
-pub(crate) struct Windows<'a> {
+pub struct Windows<'a> {
     tokenizer: &'a Tokenizer,
     text: &'a str,
     most: usize,
@@ -47,6 +76,7 @@ pub(crate) struct Windows<'a> {
 }
 
 impl<'a> Windows<'a> {
+    /// The windows of `text`.
     pub fn new(tokenizer: &'a Tokenizer, text: &'a str, settings: &RrcSettings) -> Self {
         Self {
             tokenizer,
@@ -61,7 +91,7 @@ impl<'a> Windows<'a> {
         }
     }
 
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.pending.is_empty() && self.tokenised_bytes == self.text.len()
     }
 
@@ -141,6 +171,7 @@ mod tests {
         let text: String = sentences.iter().map(|&n| "Zoe ".repeat(n - 1) + ".   ").collect();
         let settings = RrcSettings {
             objects: Objects::Entities,
+            reflexive: false,
             max_tokens: 42,
             window_tokens: 22,
             overlap_tokens: 5,

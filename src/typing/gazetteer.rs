@@ -84,6 +84,16 @@ impl Gazetteer {
         self.types.iter().map(id).collect()
     }
 
+    /// The types that the table uses.
+    pub fn types(&self) -> impl Iterator<Item = &str> {
+        self.types.keys().map(String::as_str)
+    }
+
+    /// The type that the table gives `name`.
+    pub fn type_of(&self, name: &str) -> Option<&str> {
+        Some(self.types.get_index(self.find(name)?)?.0)
+    }
+
     pub(super) fn find(&self, name: &str) -> Option<usize> {
         self.names.get(fold(name).as_str()).copied()
     }

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-pub(crate) use hub::hub_text;
+pub use hub::hub_file;
 use serde::de::DeserializeOwned;
 pub(crate) use weights::{ANY, Scope, Weights};
+pub use weights::{Tensors, read_tensors};
 
 use crate::{Error, Result};
 
@@ -76,17 +77,19 @@ impl Checkpoint {
     }
 }
 
-pub(crate) fn read_text(path: &Path) -> Result<String> {
+/// A text file, without its byte order mark.
+pub fn read_text(path: &Path) -> Result<String> {
     let text = File::open(path).map(relata::utf8_reader).and_then(std::io::read_to_string);
     Ok(text.map_err(|error| Error::at(path, error))?.trim_start_matches('\u{feff}').to_owned())
 }
 
-pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+/// A JSON file.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     serde_json::from_str(&read_text(path)?).map_err(|error| Error::at(path, error))
 }
 
 /// A map from names to ids, as the names in the order of their ids.
-pub(crate) fn read_labels(path: &Path) -> Result<Vec<String>> {
+pub fn read_labels(path: &Path) -> Result<Vec<String>> {
     let mut labels: Vec<_> = read_json::<BTreeMap<String, usize>>(path)?.into_iter().collect();
     labels.sort_by_key(|&(_, id)| id);
     if labels.is_empty() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use half::{bf16, f16};
-use ndarray::{Array, Array2, Dim, Dimension, IntoDimension};
+use ndarray::{Array, Array2, ArrayD, Dim, Dimension, IntoDimension};
 use pytorch_reader::PytorchReader;
 use safetensors::SafeTensors;
 use sha2::{Digest, Sha256};
@@ -15,13 +15,26 @@ use crate::{Error, Result};
 /// In an expected shape, any size but 0.
 pub const ANY: usize = usize::MAX;
 
+/// Floating-point tensors by name.
+pub type Tensors = BTreeMap<String, ArrayD<f32>>;
+
+/// The floating-point tensors of a safetensors or PyTorch file.
+pub fn read_tensors(path: &Path) -> Result<Tensors> {
+    let float = |(name, Tensor { shape, values }): (String, Tensor)| {
+        let tensor = ArrayD::from_shape_vec(shape, values.ok()?);
+        let fault = |_| Error::at(path, format_args!("the tensor {name} is cut short"));
+        Some(tensor.map_err(fault).map(|tensor| (name.clone(), tensor)))
+    };
+    Weights::read(path)?.tensors.into_inner().into_iter().filter_map(float).collect()
+}
+
 pub struct Weights {
     path: PathBuf,
     hash: String,
-    tensors: RefCell<Tensors>,
+    tensors: RefCell<Stored>,
 }
 
-type Tensors = BTreeMap<String, Tensor>;
+type Stored = BTreeMap<String, Tensor>;
 
 struct Tensor {
     shape: Vec<usize>,
@@ -32,7 +45,7 @@ struct Tensor {
 impl Tensor {
     /// Both readers name their types alike: `F32`, `BF16`, `I64` and so on.
     fn decode(kind: impl std::fmt::Debug, shape: &[usize], bytes: &[u8]) -> Self {
-        fn each<const N: usize>(bytes: &[u8], decode: fn([u8; N]) -> f32) -> Vec<f32> {
+        fn each<const N: usize>(bytes: &[u8], decode: impl Fn([u8; N]) -> f32) -> Vec<f32> {
             bytes.as_chunks().0.iter().copied().map(decode).collect()
         }
         let values = match format!("{kind:?}").as_str() {
@@ -77,7 +90,7 @@ impl Weights {
     }
 }
 
-fn read_safetensors(bytes: &[u8]) -> Result<Tensors, Box<dyn std::error::Error>> {
+fn read_safetensors(bytes: &[u8]) -> Result<Stored, Box<dyn std::error::Error>> {
     let file = SafeTensors::deserialize(bytes)?;
     Ok(file
         .iter()
@@ -85,7 +98,7 @@ fn read_safetensors(bytes: &[u8]) -> Result<Tensors, Box<dyn std::error::Error>>
         .collect())
 }
 
-fn read_pytorch(path: &Path) -> Result<Tensors, Box<dyn std::error::Error>> {
+fn read_pytorch(path: &Path) -> Result<Stored, Box<dyn std::error::Error>> {
     let file = PytorchReader::with_top_level_key(path, "state_dict")
         .or_else(|_| PytorchReader::new(path))?;
     let decode = |(name, tensor): (&String, &pytorch_reader::Tensor)| {

@@ -6,6 +6,6 @@ mod store;
 mod value;
 
 pub use graph::{Dim, Graph};
-pub use proto::{Attribute, Element};
-pub use store::Store;
+pub use proto::{Attribute, Element, Model};
+pub use store::{Store, stored_values};
 pub use value::Value;

@@ -66,11 +66,11 @@ pub struct Node {
 #[derive(Clone, Message)]
 pub struct Attribute {
     #[prost(string, tag = 1)]
-    name: String,
+    pub name: String,
     #[prost(float, optional, tag = 2)]
-    float: Option<f32>,
+    pub float: Option<f32>,
     #[prost(int64, optional, tag = 3)]
-    int: Option<i64>,
+    pub int: Option<i64>,
     #[prost(int64, repeated, packed = false, tag = 8)]
     ints: Vec<i64>,
     /// `AttributeProto.AttributeType`.

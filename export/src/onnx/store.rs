@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use half::f16;
-use ndarray::{ArrayView1, ArrayView2, ArrayViewD, Axis};
+use ndarray::{ArrayD, ArrayView1, ArrayView2, ArrayViewD, Axis};
 use relata::format::WEIGHTS;
 
 use super::proto::{Element, Entry, Tensor};
@@ -89,6 +89,23 @@ impl Store {
             Contents { bytes, .. } => Ok(bytes),
         }
     }
+}
+
+/// A stored tensor's values, if they lie in `bytes`.
+pub fn stored_values(tensor: &Tensor, bytes: &[u8]) -> Option<ArrayD<f32>> {
+    let place =
+        |key| tensor.external_data.iter().find(|entry| entry.key == key)?.value.parse().ok();
+    let bytes = bytes.get(place("offset")?..)?.get(..place("length")?)?;
+    let is = |element: Element| tensor.data_type == element as i32;
+    let values = if is(Element::I8) {
+        bytes.iter().map(|&byte| f32::from(byte as i8)).collect()
+    } else if is(Element::F16) {
+        bytes.as_chunks().0.iter().map(|&x| f16::from_le_bytes(x).to_f32()).collect()
+    } else {
+        bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+    };
+    let shape: Vec<_> = tensor.dims.iter().map(|&size| size as usize).collect();
+    ArrayD::from_shape_vec(shape, values).ok()
 }
 
 /// x86 without VNNI adds the products of two neighbouring weights in 16 bits, which overflows

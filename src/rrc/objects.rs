@@ -1,0 +1,104 @@
+//! The paper's way to find objects: among all of a window's words, by start and end marks.
+
+use std::ops::Range;
+
+use super::mentions::Mention;
+use super::pairs::{Logits, Pairs, Places, least_logit};
+use super::{Entity, Triple};
+use crate::Result;
+use crate::math::sigmoid;
+use crate::options::Selection;
+use crate::runtime::Inputs;
+use crate::text::{Window, trim_name};
+
+/// A triple whose object is still a run of words.
+#[derive(Debug, PartialEq)]
+pub(super) struct Marked {
+    subject: usize,
+    relation: usize,
+    words: Range<usize>,
+    score: f32,
+}
+
+pub(super) fn mark(
+    pairs: &Pairs,
+    states: &Inputs<'_>,
+    window: &Window,
+    subjects: &[Mention],
+    selection: &Selection,
+) -> Result<Vec<Marked>> {
+    let (places, mut marked) = (Places::new(window.words()), Vec::new());
+    pairs.ask(states, subjects, &places, selection, |subject, logits| {
+        marked.extend(read_marks(subject, &logits, &places, selection));
+    })?;
+    Ok(marked)
+}
+
+/// A start above the threshold pairs with the nearest such end at or after it.
+fn read_marks(
+    subject: usize,
+    logits: &Logits<'_>,
+    places: &Places,
+    selection: &Selection,
+) -> Vec<Marked> {
+    let (least, mut marked) = (least_logit(selection), Vec::new());
+    let mut nearest_ends = vec![None; selection.wanted.len()];
+    for (word, &[first, last]) in places.of_object.iter().enumerate().rev() {
+        let both = logits.starts(first).iter().zip(logits.ends(last));
+        for (relation, ((&start, &end), nearest)) in both.zip(&mut nearest_ends).enumerate() {
+            if end > least {
+                *nearest = Some((word, end));
+            }
+            if let Some((last_word, end)) = *nearest
+                && start > least
+                && selection.wanted[relation]
+            {
+                let (words, score) = (word..last_word + 1, sigmoid(start.min(end)));
+                marked.push(Marked { subject, relation, words, score });
+            }
+        }
+    }
+    marked
+}
+
+/// Adds the objects that are no subjects to `mentions`, as type `kind`. Mentions may not overlap,
+/// so an object that cuts across a subject, or across a likelier object, is dropped.
+pub(super) fn name(
+    text: &str,
+    window: &Window,
+    mut marked: Vec<Marked>,
+    mentions: &mut Vec<Mention>,
+    kind: usize,
+) -> Vec<Triple> {
+    let words: Vec<_> = window.words().collect();
+    marked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let triple = |Marked { subject, relation, words: run, score }| {
+        let tokens = words[run.start].start..words[run.end - 1].end;
+        let span = Some(trim_name(text, window.span_of(&tokens))).filter(|s| !s.is_empty())?;
+        let meets = |m: &Mention| m.tokens.start < tokens.end && tokens.start < m.tokens.end;
+        let object = match mentions.iter().position(meets) {
+            Some(met) => (mentions[met].tokens == tokens).then_some(met)?,
+            None => {
+                mentions.push(Mention { entity: Entity { span, kind, score }, tokens });
+                mentions.len() - 1
+            }
+        };
+        Some(Triple { subject, relation, object, score })
+    };
+    marked.into_iter().filter_map(triple).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_start_takes_the_nearest_end_and_the_lower_score() {
+        // Start and end of one relation, for words of one, two, one and one tokens.
+        let values = [2.0, -9.0, -9.0, 5.0, 3.0, 1.0, -9.0, 4.0, 6.0, -9.0];
+        let places = Places::new([0..1, 1..3, 3..4, 4..5]);
+        let selection = Selection { threshold: 0.4, wanted: vec![true] };
+        let marked = read_marks(7, &Logits { values: &values, relations: 1 }, &places, &selection);
+        assert_eq!(marked, [Marked { subject: 7, relation: 0, words: 0..2, score: sigmoid(1.0) }]);
+    }
+}

@@ -1,0 +1,299 @@
+//! Trains RRC: examples → lessons → tags and pair logits → losses.
+
+mod constraint;
+mod judge;
+mod lesson;
+mod loss;
+mod network;
+mod options;
+mod start;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod vary;
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use constraint::Constraint;
+use fastrand::Rng;
+use lesson::{Lesson, Mention, Reach, Reader, overlap};
+use loss::Teacher;
+use ndarray::{Array2, ArrayView2, s};
+use network::{Asked, Network};
+pub use options::Args;
+use options::RrcOptions;
+use relata::Model;
+use relata::features::{Places, Tokenizer, tagged_tokens};
+use relata::format::{OBJECT_TYPE, Objects};
+use relata_eval::{Labelled, Truth};
+use relata_export::Precision;
+use relata_export::parts::{RrcConfig, Tensors, WINDOW_TOKENS};
+use start::Start;
+use survey::Survey;
+
+use crate::bert::Bert;
+use crate::data::{Data, draw};
+use crate::ops::values;
+use crate::options::Recipe;
+use crate::pass::{Loss, Pass};
+use crate::run::{Plan, Task};
+use crate::schedule::Verdict;
+use crate::weights::{write_file, write_json};
+
+/// Of the triples' loss, against the tags'.
+const PAIR_WEIGHT: f32 = 4.0;
+/// How many of the tagger's own mistakes in a window the pair block learns to leave unrelated.
+const MOST_STRAYS: usize = 3;
+const MOST_TOKENS: usize = 512;
+/// The default number of epochs reads about this much.
+const RUN_TOKENS: usize = 6_000_000;
+
+pub struct Rrc {
+    data: Data,
+    reader: Reader,
+    network: Network,
+    teacher: Teacher,
+    constraint: Constraint,
+    config: RrcConfig,
+    tokenizer: String,
+    plan: Plan,
+    batch_tokens: usize,
+    /// Of the encoder, and of the rest.
+    rates: [f32; 2],
+}
+
+impl Rrc {
+    pub fn new(
+        options: &RrcOptions,
+        recipe: &Recipe,
+        data: Data,
+        rng: &mut Rng,
+    ) -> Result<(Self, Tensors)> {
+        let mut start = Start::load(options)?;
+        let has_only_pairs = data.examples().all(|example| example.labelled == Labelled::OnePair);
+        let mut types = data.types.clone();
+        let tagged = data.examples().filter(|e| has_only_pairs || e.labelled != Labelled::OnePair);
+        if types.is_empty() || tagged.flat_map(|e| &e.entities).any(|entity| entity.kind.is_none())
+        {
+            types.insert(OBJECT_TYPE.to_owned());
+        }
+        let max_tokens = start.bert.max_position_embeddings.min(MOST_TOKENS);
+        let mut facts = data.examples().flat_map(|example| &example.facts);
+        let config = RrcConfig {
+            objects: options.objects,
+            reflexive: facts.any(|fact| fact.subject == fact.object && fact.truth == Truth::Stated),
+            threshold: judge::USUAL_THRESHOLD,
+            max_tokens,
+            window_tokens: Some((max_tokens * 3 / 4).max(8)),
+            overlap_tokens: None,
+            types: types.into_iter().collect(),
+            relations: data.relations.keys().cloned().collect(),
+        };
+        start.fit(&config.types, &config.relations, rng);
+        let settings = config.settings(start.tensors["distance.weight"].shape()[0] / 2);
+        let reader = Reader {
+            tokenizer: Tokenizer::from_json(start.tokenizer.as_bytes())
+                .map_err(|cause| anyhow!("the tokenizer is not usable: {cause}"))?,
+            relations: numbered(&config.relations),
+            types: numbered(&config.types),
+            untyped: config.types.iter().position(|kind| kind == OBJECT_TYPE).unwrap_or(0),
+            settings,
+        };
+        let survey = Survey::take(&data, &reader)?;
+        ensure!(
+            survey.lost < survey.triples,
+            "no triple has both its names in its text, so there is nothing to learn"
+        );
+
+        let mut task = Self {
+            teacher: Teacher {
+                coverage: data.coverage(&config.relations),
+                is_reflexive: config.reflexive,
+                has_only_pairs,
+            },
+            plan: Plan {
+                epochs: (RUN_TOKENS / survey.tokens.max(1)).clamp(4, 30),
+                weight_decay: crate::knob("DECAY", 0.01),
+                precision: Precision::Int8,
+                gazetteer: None,
+                metric: "F1",
+                weakness: survey.weakness(),
+            },
+            batch_tokens: recipe
+                .batch
+                .map_or((survey.tokens / 40).clamp(128, 768), NonZeroUsize::get),
+            rates: [
+                recipe.encoder_rate.unwrap_or(Bert::usual_rate(&start.bert)),
+                recipe.learning_rate.unwrap_or(1e-3),
+            ],
+            constraint: Constraint::new(
+                options.constraint,
+                options.constraint_activation,
+                config.relations.len(),
+                survey.relations.into_iter(),
+            ),
+            network: Network {
+                bert: Bert {
+                    prefix: "bert",
+                    config: start.bert,
+                    dropout: recipe.dropout.unwrap_or(0.1),
+                },
+                frame: reader.tokenizer.frame,
+                distance_buckets: reader.settings.distance_buckets,
+            },
+            tokenizer: start.tokenizer,
+            data,
+            reader,
+            config,
+        };
+        task.fit_windows(rng)?;
+        Ok((task, start.tensors))
+    }
+
+    /// A model that has read only sentences should read a document in pieces of about that size.
+    fn fit_windows(&mut self, rng: &mut Rng) -> Result<()> {
+        let mut lengths: Vec<_> =
+            self.batches(rng)?.iter().flatten().map(|l| l.window.framed_length()).collect();
+        lengths.sort_unstable();
+        let percentile = |percent: usize| {
+            lengths.get(lengths.len().saturating_sub(1) * percent / 100).map_or(0, |&n| n)
+        };
+        self.config.max_tokens =
+            percentile(100).max(128).next_multiple_of(32).min(self.config.max_tokens);
+        self.config.window_tokens =
+            Some(percentile(97).clamp(64, WINDOW_TOKENS).min(self.config.max_tokens));
+        Ok(())
+    }
+
+    /// The mentions that the tagger is to mark.
+    fn to_tag(&self, lesson: &Lesson) -> Vec<Mention> {
+        let is_subject = |mention: &&Mention| {
+            lesson.labels.iter().any(|l| l.subject == mention.entity && l.truth != Truth::False)
+        };
+        let mentions = lesson.mentions.iter();
+        mentions
+            .filter(|m| self.config.objects == Objects::Entities || is_subject(m))
+            .cloned()
+            .collect()
+    }
+
+    /// Adds what the tagger marks by mistake, as entities that have no triples.
+    fn add_strays(lesson: &Lesson, tag_logits: ArrayView2<'_, f32>, mentions: &mut Vec<Mention>) {
+        let logits = tag_logits.to_slice().expect("whole rows are one run");
+        let mut strays = tagged_tokens(&lesson.text, &lesson.window, logits, tag_logits.ncols());
+        strays.retain(|stray| {
+            lesson.reach != Reach::OnePair && !mentions.iter().any(|m| overlap(&m.tokens, stray))
+        });
+        let stray = |(number, tokens)| Mention { tokens, entity: usize::MAX - number, kind: 0 };
+        mentions.extend(strays.into_iter().take(MOST_STRAYS).enumerate().map(stray));
+        mentions.sort_by_key(|mention| mention.tokens.start);
+    }
+}
+
+fn numbered(names: &[String]) -> HashMap<String, usize> {
+    names.iter().cloned().zip(0..).collect()
+}
+
+impl Task for Rrc {
+    type Batch = Vec<Lesson>;
+
+    fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    fn batches(&self, rng: &mut Rng) -> Result<Vec<Self::Batch>> {
+        let mut lessons = Vec::new();
+        for source in &self.data.sources {
+            for example in vary::vary(draw(source.weight, &source.examples, rng), rng) {
+                for excerpt in vary::excerpts(&example, rng) {
+                    lessons.extend(self.reader.lessons(&example, excerpt, source.is_partial)?);
+                }
+            }
+        }
+        rng.shuffle(&mut lessons);
+        let (mut batches, mut tokens) = (Vec::<Vec<_>>::new(), 0);
+        for lesson in lessons {
+            let length = lesson.window.framed_length();
+            tokens += length;
+            match batches.last_mut() {
+                Some(batch) if tokens - length / 2 <= self.batch_tokens => batch.push(lesson),
+                _ => {
+                    batches.push(vec![lesson]);
+                    tokens = length;
+                }
+            }
+        }
+        Ok(batches)
+    }
+
+    fn loss(&self, pass: &Pass<'_>, lessons: &Self::Batch) -> Loss {
+        let encoded =
+            self.network.encode(pass, &lessons.iter().map(|l| &l.window).collect::<Vec<_>>());
+        let (tag_logits, mut of_tags) = (values(&encoded.tags), Array2::zeros(encoded.tags.dims()));
+        let (mut loss, mut mentions, mut asked) = (Loss::default(), Vec::new(), Vec::new());
+        let scale = (self.batch_tokens as f32).recip();
+        for (number, lesson) in lessons.iter().enumerate() {
+            let rows = s![
+                encoded.first_row(number)..encoded.first_row(number) + lesson.window.tokens.len(),
+                ..
+            ];
+            let mut tagged = self.to_tag(lesson);
+            of_tags.slice_mut(rows).assign(&tag_logits.slice(rows));
+            loss.value += scale * self.teacher.tags(lesson, &tagged, of_tags.slice_mut(rows));
+            Self::add_strays(lesson, tag_logits.slice(rows), &mut tagged);
+            let subjects: Vec<_> = tagged.iter().map(|mention| mention.tokens.clone()).collect();
+            let places = match self.config.objects {
+                Objects::Entities => Places::new(subjects.clone()),
+                Objects::Tokens => Places::new(lesson.window.words()),
+            };
+            asked.push(Asked { subjects, places });
+            mentions.push(tagged);
+        }
+        loss.gradients.push((encoded.tags.clone(), of_tags * scale));
+
+        if asked.iter().any(|asked| asked.len() > 0) {
+            let logits = self.network.ask(pass, &encoded, &asked);
+            let (mut gradients, mut first) = (logits.each_ref().map(values), 0);
+            let scale = scale * crate::knob("PAIR", PAIR_WEIGHT);
+            for ((lesson, mentions), asked) in lessons.iter().zip(&mentions).zip(&asked) {
+                let own = gradients
+                    .each_mut()
+                    .map(|all| all.slice_mut(s![first..first + asked.len(), ..]));
+                first += asked.len();
+                loss.value += scale
+                    * match self.config.objects {
+                        Objects::Entities => {
+                            self.teacher.entity_pairs(lesson, mentions, asked, own)
+                        }
+                        Objects::Tokens => self.teacher.word_marks(lesson, mentions, asked, own),
+                    };
+            }
+            loss.gradients
+                .extend(logits.into_iter().zip(gradients.map(|gradient| gradient * scale)));
+        }
+        self.constraint.add_to(&mut loss, pass);
+        loss
+    }
+
+    fn rate(&self, tensor: &str) -> f32 {
+        match tensor {
+            // Words that the data lacks would fall out of step with those that it has.
+            "bert.embeddings.word_embeddings.weight" => 0.0,
+            _ => self.rates[usize::from(!tensor.starts_with("bert."))],
+        }
+    }
+
+    fn describe(&self, folder: &Path, threshold: Option<f32>) -> Result<()> {
+        let threshold = threshold.unwrap_or(self.config.threshold);
+        write_json(&folder.join("rrc.json"), &RrcConfig { threshold, ..self.config.clone() })?;
+        write_json(&folder.join("config.json"), &self.network.bert.config)?;
+        write_file(&folder.join("tokenizer.json"), &self.tokenizer)
+    }
+
+    fn judge(&self, model: &Model) -> Result<Option<Verdict>> {
+        judge::judge(model, self.config.objects, &self.data.dev)
+    }
+}

@@ -1,0 +1,263 @@
+//! The training loop, which both models share.
+
+use std::fmt::Debug;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use fastrand::Rng;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use relata::{Config, Model};
+use relata_export::parts::Tensors;
+use relata_export::{Checkpoint, Precision, export};
+use sha2::{Digest, Sha256};
+
+use crate::data::Data;
+use crate::folder::{Folder, MODEL, WEIGHTS};
+use crate::options::{Common, Recipe};
+use crate::parameters::{Parameters, Update};
+use crate::pass::{Loss, Pass};
+use crate::schedule::{Progress, Verdict};
+use crate::tell;
+use crate::weights::write_tensors;
+
+const LONGEST_GRADIENT: f32 = 2.0;
+const NEAR_ZERO: f64 = 0.05;
+/// The state is saved as often as costs a hundredth of the time.
+const WORK_PER_SAVE: u32 = 100;
+const FIRST_SAVE: Duration = Duration::from_secs(2);
+
+static IS_TRAINING: AtomicBool = AtomicBool::new(false);
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// For a signal handler. A run saves its state after the step that it is in, and stops. Before the
+/// first step, or when called again, this ends the process.
+pub fn interrupt() {
+    if IS_INTERRUPTED.swap(true, Ordering::Relaxed) || !IS_TRAINING.load(Ordering::Relaxed) {
+        std::process::exit(130);
+    }
+}
+
+/// One of the two models, with its data.
+pub trait Task {
+    type Batch;
+
+    fn plan(&self) -> &Plan;
+
+    /// One epoch. It depends on nothing but `rng`, so that a run can go on from any step.
+    fn batches(&self, rng: &mut Rng) -> Result<Vec<Self::Batch>>;
+
+    fn loss(&self, pass: &Pass<'_>, batch: &Self::Batch) -> Loss;
+
+    /// A tensor's peak learning rate.
+    fn rate(&self, tensor: &str) -> f32;
+
+    /// Writes all of the checkpoint but its weights.
+    fn describe(&self, folder: &Path, threshold: Option<f32>) -> Result<()>;
+
+    /// None if there is no dev data.
+    fn judge(&self, model: &Model) -> Result<Option<Verdict>>;
+}
+
+/// A task's defaults, and what it knows that the loop needs.
+pub struct Plan {
+    pub epochs: usize,
+    pub weight_decay: f32,
+    pub precision: Precision,
+    pub gazetteer: Option<PathBuf>,
+    pub metric: &'static str,
+    /// What in the data would best explain a score that stays near zero.
+    pub weakness: Option<String>,
+}
+
+pub fn train<Options: Debug + Sync, T: Task>(
+    common: &Common,
+    options: &Options,
+    start: fn(&Options, &Recipe, Data, &mut Rng) -> Result<(T, Tensors)>,
+) -> Result<()> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.machine.threads.unwrap_or(0));
+    threads.build()?.install(|| {
+        let (ops, mut rng) = (common.ops()?, Rng::with_seed(common.recipe.seed));
+        let data = Data::read(&common.data, &mut rng)?;
+        let fingerprint = fingerprint(&(&common.data, &common.recipe, options), &data);
+        let (task, tensors) = start(options, &common.recipe, data, &mut rng)?;
+        let folder = Folder::open(&common.output, fingerprint, common.overwrite)?;
+        if let Some(progress) = folder.finished() {
+            tell(&format!("{} already holds this run, finished", folder.path.display()));
+            return folder.finish(progress);
+        }
+        let epochs = common.recipe.epochs.map_or(task.plan().epochs, NonZeroUsize::get);
+        let patience = common.recipe.patience.map_or((epochs / 3).max(5), NonZeroUsize::get);
+        let run = Run { common, task, folder };
+        let (tensors, progress) = match run.folder.saved()? {
+            Some(saved @ (_, Progress { epoch, step, .. })) => {
+                tell(&format!("resuming in epoch {}, after step {step}", epoch + 1));
+                saved
+            }
+            None => {
+                // The exporter checks every tensor, and whatever else would fail after an epoch.
+                run.open_candidate(&tensors)?;
+                (tensors, Progress::new(epochs, patience))
+            }
+        };
+        let parameters = Parameters::new(ops, tensors, |name| run.task.rate(name));
+        run.go(parameters, progress)
+    })
+}
+
+fn fingerprint(options: &impl Debug, data: &Data) -> String {
+    let mut hash = Sha256::new_with_prefix(format!("{options:?}"));
+    data.examples()
+        .chain(data.dev.iter().flatten())
+        .for_each(|example| hash.update(format!("{example:?}")));
+    hex::encode(hash.finalize())
+}
+
+struct Run<'a, T> {
+    common: &'a Common,
+    task: T,
+    folder: Folder,
+}
+
+impl<T: Task> Run<'_, T> {
+    fn go(self, mut parameters: Parameters, mut progress: Progress) -> Result<()> {
+        IS_TRAINING.store(true, Ordering::Relaxed);
+        let mut next_save = Instant::now() + FIRST_SAVE;
+        while !progress.is_done() {
+            self.train_epoch(&mut parameters, &mut progress, &mut next_save)?;
+            self.finish_epoch(&parameters, &mut progress)?;
+        }
+        let (kept, path) = (progress.kept, self.folder.path.join(MODEL));
+        self.export(&self.folder.path)?;
+        let score =
+            progress.verdicts.get(kept - 1).map_or(String::new(), |verdict| self.told(verdict));
+        tell(&format!("wrote {}, from epoch {kept}{score}", path.display()));
+        self.folder.finish(progress)
+    }
+
+    fn train_epoch(
+        &self,
+        parameters: &mut Parameters,
+        progress: &mut Progress,
+        next_save: &mut Instant,
+    ) -> Result<()> {
+        let (began, before) = (Instant::now(), progress.seconds);
+        let mut seeds = Rng::with_seed(self.common.recipe.seed);
+        let mut rng =
+            std::iter::repeat_with(|| seeds.fork()).nth(progress.epoch).expect("it is endless");
+        let batches = self.task.batches(&mut rng)?;
+        if batches.is_empty() {
+            bail!("there is nothing left to train on");
+        }
+        let bar = progress_bar(progress, batches.len());
+        let noises = std::iter::repeat_with(|| rng.fork());
+        for (batch, noise) in batches.iter().zip(noises).skip(progress.step) {
+            let pass = Pass::new(parameters, Some(noise));
+            let loss = self.task.loss(&pass, batch);
+            progress.loss += f64::from(loss.value) / batches.len() as f64;
+            let gradients = pass.backward(loss);
+            progress.updates += 1;
+            let update = Update {
+                number: progress.updates,
+                pace: progress.pace(batches.len()),
+                weight_decay: self.task.plan().weight_decay,
+                longest_gradient: LONGEST_GRADIENT,
+            };
+            parameters.update(gradients, update)?;
+            (progress.step, progress.seconds) =
+                (progress.step + 1, before + began.elapsed().as_secs_f64());
+            bar.inc(1);
+            let (is_interrupted, now) = (IS_INTERRUPTED.load(Ordering::Relaxed), Instant::now());
+            if is_interrupted || now >= *next_save {
+                self.folder.save(&parameters.snapshot(true), progress)?;
+                *next_save = now + FIRST_SAVE.max(now.elapsed() * WORK_PER_SAVE);
+            }
+            if is_interrupted {
+                bail!(
+                    "stopped after step {} of epoch {}; the same command goes on from there",
+                    progress.step,
+                    progress.epoch + 1
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn finish_epoch(&self, parameters: &Parameters, progress: &mut Progress) -> Result<()> {
+        let (loss, seconds) = (progress.loss, progress.seconds);
+        let verdict = self.task.judge(&self.open_candidate(&parameters.snapshot(false))?)?;
+        if progress.finish_epoch(verdict) {
+            std::fs::rename(self.folder.candidate().join(WEIGHTS), self.folder.path.join(WEIGHTS))?;
+            self.task.describe(&self.folder.path, verdict.map(|verdict| verdict.threshold))?;
+        }
+        let score = verdict.map_or(String::new(), |verdict| self.told(&verdict));
+        tell(&format!(
+            "epoch {}/{}: {seconds:.0} s, loss {loss:.4}{score}",
+            progress.epoch, progress.epochs
+        ));
+        let is_due = progress.is_done() || progress.epoch == (progress.epochs / 3).max(3);
+        if is_due && progress.best().is_some_and(|(_, best)| best.score < NEAR_ZERO) {
+            self.warn_of_zero(progress);
+        }
+        Ok(())
+    }
+
+    fn warn_of_zero(&self, progress: &Progress) {
+        const FEW_UPDATES: usize = 200;
+        let Recipe { learning_rate, encoder_rate, .. } = self.common.recipe;
+        let cause = match &self.task.plan().weakness {
+            _ if learning_rate.or(encoder_rate).is_some() => {
+                "the learning rate that you set".to_owned()
+            }
+            Some(weakness) => weakness.clone(),
+            None if progress.updates < FEW_UPDATES => {
+                format!("only {} steps so far: raise --epochs", progress.updates)
+            }
+            None => {
+                "labels that do not follow from their texts, or dev data of another kind".to_owned()
+            }
+        };
+        tell(&format!(
+            "warning: the dev {} stays near zero. The likely cause: {cause}",
+            self.task.plan().metric
+        ));
+    }
+
+    /// Dev scores come from the model file and the runtime, so they are what users will get.
+    fn open_candidate(&self, tensors: &Tensors) -> Result<Model> {
+        let folder = self.folder.candidate();
+        write_tensors(&folder.join(WEIGHTS), tensors, Default::default())?;
+        self.task.describe(&folder, None)?;
+        self.export(&folder)?;
+        let mut config = Config::default();
+        config.threads(rayon::current_num_threads());
+        relata_setup::with_runtime(|| Model::open(folder.join(MODEL), &config), tell)
+    }
+
+    fn export(&self, folder: &Path) -> Result<()> {
+        let (mut checkpoint, plan) = (Checkpoint::folder(folder), self.task.plan());
+        checkpoint.gazetteer.clone_from(&plan.gazetteer);
+        export(
+            &checkpoint,
+            self.common.recipe.precision.unwrap_or(plan.precision),
+            &folder.join(MODEL),
+        )?;
+        Ok(())
+    }
+
+    fn told(&self, Verdict { score, threshold, .. }: &Verdict) -> String {
+        format!(", dev {} {score:.4}, threshold {threshold:.2}", self.task.plan().metric)
+    }
+}
+
+/// It shows only on a terminal.
+fn progress_bar(progress: &Progress, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("epoch {prefix} {wide_bar} {pos}/{len}, {eta} left");
+    ProgressBar::new(steps as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_prefix(format!("{}/{}", progress.epoch + 1, progress.epochs))
+        .with_position(progress.step as u64)
+        .with_finish(ProgressFinish::AndClear)
+}
