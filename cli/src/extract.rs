@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use relata::{Config, Document, Extraction, GivenEntity, Model, Options};
+use relata_eval::input::{progress, sources};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::input::documents::{Body, Layout, Record};
-use crate::input::{progress, sources};
+use crate::documents::{Body, Layout, Record};
 use crate::model::RunArgs;
 use crate::output::{FormatArg, Output};
 

@@ -1,9 +1,9 @@
 //! The `relata` command.
 
+mod documents;
 mod export;
 mod extract;
 mod info;
-mod input;
 mod model;
 mod output;
 mod score;

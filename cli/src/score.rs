@@ -7,10 +7,11 @@ use std::thread;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use relata::{Bags, Config, Gazetteer, Model, Options, ScoredBag};
+use relata_eval::Pair;
+use relata_eval::formats::{self, Record};
+use relata_eval::input::{Source, progress};
 use serde::{Serialize, Serializer};
 
-use crate::input::instances::{self, Record};
-use crate::input::{Source, progress, sources};
 use crate::model::RunArgs;
 use crate::output::{FormatArg, Output};
 
@@ -23,7 +24,7 @@ const COLUMNS: [&str; 6] = ["head", "relation", "tail", "score", "sentences", "e
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Sentences that each name two entities, as JSON or TSV [default: standard input]
+    /// Sentences that each name two entities, or any data set that `eval` reads [default: standard input]
     #[arg(value_name = "INSTANCES")]
     files: Vec<PathBuf>,
     /// A CGRE model file
@@ -42,7 +43,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let sources = sources(&args.files);
+    let sources = formats::sources(&args.files);
     let progress = progress(&sources);
     // Parsing takes a good part of the time, so it runs beside opening the model and scoring.
     let (sender, batches) = mpsc::sync_channel(BATCHES_AHEAD);
@@ -88,7 +89,7 @@ fn read_batches(
 ) -> Result<()> {
     let (mut batch, mut bytes, mut number) = (Batch::new(), 0, 0);
     for source in sources {
-        instances::read(source, progress, &mut |record| {
+        formats::read(source, progress, &mut |_, record| -> Result<()> {
             bytes += RECORD_BYTES + record.as_ref().map_or(0, Record::bytes);
             batch.push((number, record));
             number += 1;
@@ -104,16 +105,27 @@ fn read_batches(
 
 fn add(bags: &mut Bags, batch: &Batch, output: &mut Output) -> Result<()> {
     let (mut instances, mut failures) = (Vec::new(), Vec::new());
+    let pairs: Vec<_> = (batch.iter())
+        .flat_map(|(number, record)| match record {
+            Ok(Record::Text(example)) => example.pairs(*number as usize),
+            _ => Vec::new(),
+        })
+        .collect();
+    instances.extend(pairs.iter().map(Pair::instance));
     for (number, record) in batch {
         match record {
-            Ok(record) => instances.push(record.instance(*number)),
+            Ok(Record::Pair(record)) => instances.push(record.instance(*number)),
+            Ok(Record::Text(_)) => {}
             Err(error) => failures.push((*number, error.clone())),
         }
     }
+    instances.sort_by_key(|instance| instance.source);
     failures.extend(
         bags.add(&instances)?.into_iter().map(|(number, error)| (number, error.to_string())),
     );
     failures.sort();
+    // The pairs of one text fail alike.
+    failures.dedup_by_key(|(number, _)| *number);
     for (number, error) in failures {
         output.failure(&number, format_args!("instance {number}"), error)?;
     }

@@ -17,6 +17,21 @@ pub struct Example {
     pub facts: Vec<Fact>,
     /// How far the labels reach.
     pub labelled: Labelled,
+    /// Whether the labels say which mentions are one entity. If not, entities with the same name
+    /// are measured as one.
+    pub coreference: bool,
+    /// For [`Labelled::OnePair`], how the record placed its pair.
+    pub verbatim: Option<Verbatim>,
+}
+
+/// A pair's places as its record gives them. CGRE reads prepared text word for word, so
+/// [`pairs`](crate::pairs) passes these on unchanged.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Verbatim {
+    /// The record's tokens with a space between each two, where that is not [`Example::text`].
+    pub text: Option<String>,
+    /// The head's and the tail's bytes in that text, or none for one that was only named.
+    pub spans: [Option<Range<usize>>; 2],
 }
 
 /// A thing that a text names, once or several times.
@@ -45,6 +60,13 @@ pub struct Fact {
     pub evidence: Vec<usize>,
     /// Whether the text states it.
     pub truth: Truth,
+}
+
+impl Fact {
+    /// A stated fact without evidence.
+    pub fn new(subject: usize, relation: impl Into<String>, object: usize) -> Self {
+        Self { subject, relation: relation.into(), object, ..Self::default() }
+    }
 }
 
 /// What a label says of its triple.

@@ -12,7 +12,8 @@ use std::io::Read;
 pub(crate) use offsets::{spans_from_bytes, spans_to_bytes};
 pub(crate) use tokens::{Opens, Token, Tokenizer};
 pub(crate) use windows::{Window, Windows};
-pub(crate) use words::{find_name, push_words, trim_name, word_form};
+pub use words::find_name;
+pub(crate) use words::{push_words, trim_name, word_form};
 
 use crate::{ErrorKind, Result};
 

@@ -40,7 +40,7 @@ const POSSESSIVES: [&str; 4] = ["'s", "’s", "'S", "’S"];
 
 /// The first place outside `taken` where `name` stands as whole words. A match as written wins
 /// over one that differs in case, Unicode form, or spaces against underscores.
-pub(crate) fn find_name(text: &str, name: &str, taken: &Range<usize>) -> Option<Range<usize>> {
+pub fn find_name(text: &str, name: &str, taken: &Range<usize>) -> Option<Range<usize>> {
     let is_edge = |at: usize| {
         let (before, after) = (text[..at].chars().next_back(), text[at..].chars().next());
         !(before.is_some_and(joins_words) && after.is_some_and(joins_words))

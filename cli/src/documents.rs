@@ -1,16 +1,14 @@
 //! Reads documents: a file each, a line each, or a JSON record each.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
+use relata_eval::input::Source;
+use relata_eval::input::records::{self, parse_json};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::{RawValue, to_raw_value};
-
-use super::records::{self, parse_json};
-use super::{MOST_READ, Reader, Source};
 
 #[derive(clap::Args)]
 pub struct Layout {
@@ -70,13 +68,17 @@ pub type Sink<'a> = dyn FnMut(Record, bool) -> Result<()> + 'a;
 
 impl Layout {
     pub fn read(&self, source: &Source, progress: &ProgressBar, sink: &mut Sink<'_>) -> Result<()> {
+        let is_json = self.jsonl || source.is_json();
+        if !is_json && !self.lines {
+            let text = source.read_whole(progress).map_err(|error| error.to_string());
+            return sink(Record::of_text(&source.name, text), false);
+        }
         let reader = match source.open(progress) {
             Ok(reader) => reader,
             Err(error) => {
                 return sink(Record::of_text(&source.name, Err(error.to_string())), false);
             }
         };
-        let is_json = self.jsonl || source.is_json();
         let mut take = |records::Record { number, bytes, is_latest }| {
             let place = format!("{}:{number}", source.name);
             let record = match bytes {
@@ -85,10 +87,9 @@ impl Layout {
             };
             sink(record, is_latest && source.path.is_none())
         };
-        match (is_json, self.lines) {
-            (true, _) => records::elements_or_lines(reader, &mut take),
-            (false, true) => records::lines(reader, &mut take),
-            (false, false) => sink(Record::of_text(&source.name, read_whole(reader)), false),
+        match is_json {
+            true => records::elements_or_lines(reader, &mut take),
+            false => records::lines(reader, &mut take),
         }
     }
 
@@ -112,10 +113,4 @@ fn field<T: DeserializeOwned>(fields: &Fields<'_>, name: &str) -> Result<T, Stri
     let value =
         fields.get(name).ok_or_else(|| format!("the record has no {name:?}, only {names:?}"))?;
     serde_json::from_str(value.get()).map_err(|error| format!("the field {name:?}: {error}"))
-}
-
-fn read_whole(reader: Reader) -> Result<Vec<u8>, String> {
-    let mut text = Vec::new();
-    reader.take(MOST_READ).read_to_end(&mut text).map_err(|error| error.to_string())?;
-    Ok(text)
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::io::{self, BufRead, Read};
 
-use anyhow::Result;
 use relata::MAX_TEXT_BYTES;
 use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -13,6 +12,7 @@ use super::{MOST_READ, Reader};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// A line or an element, not yet parsed.
 pub struct Record {
     /// Of its line or element, from 1.
     pub number: usize,
@@ -22,7 +22,8 @@ pub struct Record {
     pub is_latest: bool,
 }
 
-type Sink<'a> = dyn FnMut(Record) -> Result<()> + 'a;
+/// Takes each record. Its error ends the reading.
+pub type Sink<'a, E> = dyn FnMut(Record) -> Result<(), E> + 'a;
 
 fn fault(number: usize, cause: impl fmt::Display) -> Record {
     Record {
@@ -33,7 +34,7 @@ fn fault(number: usize, cause: impl fmt::Display) -> Record {
 }
 
 /// Every line, without its ending or a byte order mark. An overlong line is cut short.
-pub fn lines(mut reader: Reader, sink: &mut Sink<'_>) -> Result<()> {
+pub fn lines<E>(mut reader: Reader, sink: &mut Sink<'_, E>) -> Result<(), E> {
     for number in 1.. {
         match read_line(&mut reader) {
             Ok(None) => break,
@@ -48,7 +49,7 @@ pub fn lines(mut reader: Reader, sink: &mut Sink<'_>) -> Result<()> {
 }
 
 /// The elements of an array if the file is one, and otherwise its lines that are not blank.
-pub fn elements_or_lines(mut reader: Reader, sink: &mut Sink<'_>) -> Result<()> {
+pub fn elements_or_lines<E>(mut reader: Reader, sink: &mut Sink<'_, E>) -> Result<(), E> {
     match skip_to_content(&mut reader) {
         Ok((Some(b'['), _)) => elements(reader, sink),
         Ok((_, skipped)) => lines(reader, &mut |record| match &record.bytes {
@@ -59,6 +60,7 @@ pub fn elements_or_lines(mut reader: Reader, sink: &mut Sink<'_>) -> Result<()> 
     }
 }
 
+/// Parses a record, or says why it cannot.
 pub fn parse_json<'a, T: Deserialize<'a>>(record: &'a [u8]) -> Result<T, String> {
     if record.len() > MAX_TEXT_BYTES {
         return Err("the record is over 64 MiB; split it".to_owned());
@@ -97,7 +99,7 @@ fn skip_to_content(reader: &mut Reader) -> io::Result<(Option<u8>, usize)> {
 }
 
 /// An element at a time, so that the array may be larger than memory.
-fn elements(reader: Reader, sink: &mut Sink<'_>) -> Result<()> {
+fn elements<E>(reader: Reader, sink: &mut Sink<'_, E>) -> Result<(), E> {
     let mut array = Array { sink, number: 1, outcome: Ok(()) };
     let mut json = serde_json::Deserializer::from_reader(reader);
     let read = json.deserialize_seq(&mut array).and_then(|()| json.end());
@@ -105,14 +107,14 @@ fn elements(reader: Reader, sink: &mut Sink<'_>) -> Result<()> {
     read.or_else(|error| (array.sink)(fault(array.number, error)))
 }
 
-struct Array<'a, 'b> {
-    sink: &'a mut Sink<'b>,
+struct Array<'a, 'b, E> {
+    sink: &'a mut Sink<'b, E>,
     number: usize,
     /// The sink's error, which serde cannot carry.
-    outcome: Result<()>,
+    outcome: Result<(), E>,
 }
 
-impl<'de> Visitor<'de> for &mut Array<'_, '_> {
+impl<'de, E> Visitor<'de> for &mut Array<'_, '_, E> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -122,7 +124,7 @@ impl<'de> Visitor<'de> for &mut Array<'_, '_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<(), A::Error> {
         while let Some(Element(bytes)) = elements.next_element()? {
             self.outcome = (self.sink)(Record { number: self.number, bytes, is_latest: false });
-            self.outcome.as_ref().map_err(A::Error::custom)?;
+            self.outcome.as_ref().map_err(|_| A::Error::custom("the sink failed"))?;
             self.number += 1;
         }
         Ok(())

@@ -1,8 +1,6 @@
 //! The files, folders and streams that commands read.
 
-pub mod documents;
-pub mod instances;
-mod records;
+pub mod records;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -17,12 +15,17 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// One byte more than the library takes, so that it refuses a text that was cut here.
 const MOST_READ: u64 = MAX_TEXT_BYTES as u64 + 1;
 
-type Reader = BufReader<Box<dyn Read>>;
+/// A source's bytes, unzipped and as UTF-8.
+pub type Reader = BufReader<Box<dyn Read>>;
 
+/// A file, or standard input.
 pub struct Source {
+    /// For messages.
     pub name: String,
     /// None for standard input.
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
+    /// Whether it was found in a folder, and not named itself.
+    pub(crate) is_listed: bool,
     /// Why a folder could not be listed.
     fault: Option<String>,
 }
@@ -30,12 +33,8 @@ pub struct Source {
 /// Folders stand for their files, in order of name and without hidden ones. No path, or `-`, is
 /// standard input.
 pub fn sources(paths: &[PathBuf]) -> Vec<Source> {
-    let stdin = || Source { name: "stdin".to_owned(), path: None, fault: None };
-    let file = |path: &Path, fault| Source {
-        name: path.display().to_string(),
-        path: Some(path.into()),
-        fault,
-    };
+    let stdin = || Source { name: "stdin".to_owned(), path: None, is_listed: false, fault: None };
+    let file = |path: &Path, fault| Source { is_listed: true, fault, ..Source::file(path) };
     let mut sources = Vec::new();
     for path in paths {
         if path.as_os_str() == "-" {
@@ -50,7 +49,7 @@ pub fn sources(paths: &[PathBuf]) -> Vec<Source> {
                 Err(error) => Some(file(error.path().unwrap_or(path), Some(error.to_string()))),
             }));
         } else {
-            sources.push(file(path, None));
+            sources.push(Source::file(path));
         }
     }
     if paths.is_empty() { vec![stdin()] } else { sources }
@@ -70,7 +69,13 @@ pub fn progress(sources: &[Source]) -> ProgressBar {
 }
 
 impl Source {
-    fn open(&self, progress: &ProgressBar) -> io::Result<Reader> {
+    pub(crate) fn file(path: &Path) -> Self {
+        let name = path.display().to_string();
+        Self { name, path: Some(path.into()), is_listed: false, fault: None }
+    }
+
+    /// Adds what is read of a file to `progress`.
+    pub fn open(&self, progress: &ProgressBar) -> io::Result<Reader> {
         let mut bytes: Box<dyn Read> = match (&self.fault, &self.path) {
             (Some(fault), _) => return Err(io::Error::other(fault.clone())),
             (None, Some(path)) => Box::new(progress.wrap_read(File::open(path)?)),
@@ -82,7 +87,15 @@ impl Source {
         Ok(BufReader::with_capacity(BUFFER_BYTES, Box::new(utf8_reader(bytes))))
     }
 
-    fn is_json(&self) -> bool {
+    /// All of it, or enough that the library refuses it as too large.
+    pub fn read_whole(&self, progress: &ProgressBar) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(progress)?.take(MOST_READ).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Whether its name says that it holds JSON.
+    pub fn is_json(&self) -> bool {
         let name = self.name.to_lowercase();
         [".jsonl", ".ndjson", ".json"]
             .iter()
