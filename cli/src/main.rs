@@ -1,6 +1,7 @@
 //! The `relata` command.
 
 mod documents;
+mod eval;
 mod export;
 mod extract;
 mod info;
@@ -22,6 +23,8 @@ enum Command {
     Extract(extract::Args),
     /// Score the relations of entity pairs, from the sentences that name them
     Score(score::Args),
+    /// Measure a model on labelled data
+    Eval(eval::Args),
     /// Make a model file of a checkpoint
     Export(export::Args),
     /// Describe a model, and the device and runtime that it would use
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Extract(args) => extract::run(&args),
         Command::Score(args) => score::run(&args),
+        Command::Eval(args) => eval::run(&args),
         Command::Export(args) => export::run(args),
         Command::Info(args) => info::run(&args),
         Command::Setup(args) => setup::run(&args),

@@ -22,6 +22,19 @@ fn cgre_wiki_gives_the_authors_scores() {
 
 #[test]
 #[ignore = "needs the shared checkpoints and data"]
+fn eval_gives_the_authors_figures_for_cgre_wiki() {
+    let scratch = Scratch::new();
+    scratch.export(&shared("checkpoints/cgre-wiki"), "f32");
+    let [test, train] =
+        ["test", "train"].map(|part| shared(&format!("data/wiki-bags/{part}.json")));
+    let report = scratch.lines(&["eval", &test, "--model", "m", "--train", &train]).remove(0);
+    let fields = ["auc", "p@100", "p@200", "p@300", "hits@5", "hits@10", "hits@15", "hits@20"];
+    let figures = fields.map(|field| format!("{:.3}", report[field].as_f64().unwrap()));
+    assert_eq!(figures, ["0.523", "1.000", "0.965", "0.943", "0.661", "0.798", "0.865", "0.908"]);
+}
+
+#[test]
+#[ignore = "needs the shared checkpoints and data"]
 fn rrc_wiki_gives_pytorchs_triples() {
     let (scratch, checkpoint) = (Scratch::new(), shared("checkpoints/rrc-wiki"));
     scratch.export(&checkpoint, "f32");
@@ -44,6 +57,8 @@ fn the_default_extractor_is_within_a_point_of_its_checkpoint() {
     scratch.write("found.jsonl", scratch.run(&["extract", "--lines", "texts.txt"]).success());
     let f1 = json_lines(&scorer(&["found.jsonl"]))[0]["f1"].as_f64().unwrap();
     assert!(f1 >= 0.544, "{f1}");
+    let report = scratch.lines(&["eval", &shared("data/docred/test.json")]).remove(0);
+    assert!((report["f1"].as_f64().unwrap() - f1).abs() < 1e-4, "{} is not {f1}", report["f1"]);
     assert!(root().join("models/extractor.relata").metadata().unwrap().len() <= 26_000_000);
 }
 

@@ -1,6 +1,7 @@
 //! The `relata` command, run as a user runs it.
 
 mod conformance;
+mod eval;
 mod extract;
 mod full_size;
 mod score;

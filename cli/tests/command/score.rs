@@ -95,3 +95,14 @@ fn a_table_has_a_row_for_each_bags_best_relation() {
     assert_eq!(table.lines().next(), Some("head\trelation\ttail\tscore\tsentences\tevidence"));
     assert!(table.lines().count() == 1 + 43 && !table.contains("\tNA\t"));
 }
+
+#[test]
+fn a_labelled_text_gives_a_bag_for_each_ordered_pair() {
+    let scratch = scratch();
+    let record = json!({"text": "Tariq left Porto.", "triple_list": [["Tariq", "left", "Porto"]]});
+    scratch.write("data.jsonl", format!("{record}\n{record}"));
+    let bags = scratch.lines(&["score", "data.jsonl", "--model", "m"]);
+    let heads: Vec<_> = bags.iter().map(|bag| &bag["head"]).collect();
+    assert_eq!(heads, ["0:0:Tariq", "0:1:Porto", "1:0:Tariq", "1:1:Porto"]);
+    assert_eq!(bags[2]["evidence"][0]["instance"], 1);
+}

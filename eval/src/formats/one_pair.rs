@@ -96,7 +96,7 @@ impl PairRecord {
             name: Some(name.into()),
             ..Side::default()
         };
-        let text = text.trim_end().trim_end_matches("###END###").to_owned();
+        let text = text.trim_end().trim_end_matches("###END###").trim_end().to_owned();
         let sides = [side(head_id, head), side(tail_id, tail)];
         Ok(Self { text, tokens: None, sides, label: Some(label.trim().into()) })
     }

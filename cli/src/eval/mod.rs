@@ -1,0 +1,85 @@
+//! `relata eval`.
+
+mod bags;
+mod plot;
+mod report;
+mod triples;
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use relata::{Config, Gazetteer, Options};
+use relata_eval::Example;
+
+use crate::model::RunArgs;
+use crate::output::tell;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Labelled files or folders, in any format of docs/data.md
+    #[arg(value_name = "DATA", required = true)]
+    data: Vec<PathBuf>,
+    /// An RRC or CGRE model file [default: the built-in English extractor]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// A CGRE model's training data, which tells Hits@K what is rare; may be repeated
+    #[arg(long, value_name = "DATA")]
+    train: Vec<PathBuf>,
+    /// Count what scores above this as found, from 0 to 1 [default: the model's]
+    #[arg(long, value_name = "T")]
+    threshold: Option<f32>,
+    /// A table of names and types, for entities that have no type
+    #[arg(long, value_name = "FILE")]
+    gazetteer: Option<PathBuf>,
+    /// List the triples that are wrong or missed
+    #[arg(long)]
+    errors: bool,
+    /// Draw precision against recall
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// Write one JSON object, even to a terminal
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let examples = relata_eval::read(&args.data)?;
+    let mut config = Config::default();
+    if let Some(path) = &args.gazetteer {
+        config.gazetteer(Gazetteer::open(path)?);
+    }
+    let model = args.run.open(args.model.as_deref(), &mut config)?;
+    let threshold = args.threshold.unwrap_or(model.threshold());
+    ensure!((0.0..=1.0).contains(&threshold), "the threshold must be from 0 to 1, not {threshold}");
+
+    let scores_bags = model.bags(&Options::default()).is_ok();
+    let measure = if scores_bags { bags::measure } else { triples::measure };
+    let (mut report, curve) = measure(args, &model, &examples, threshold)?;
+    report.figures.insert("absent_names".into(), absent_names(&examples).into());
+
+    // A reader that stops early must not cost the plot, nor a bad path the figures.
+    let plotted = args.plot.as_ref().map_or(Ok(()), |path| {
+        let svg = plot::precision_recall(&curve, threshold);
+        fs::write(path, svg).with_context(|| path.display().to_string())
+    });
+    let is_json = args.json || !io::stdout().is_terminal();
+    plotted.and(if is_json { report.write_json() } else { report.write_tables() })
+}
+
+/// Counts, and warns of, the labelled names that no model could find.
+fn absent_names(examples: &[Example]) -> usize {
+    let entities =
+        examples.iter().flat_map(|example| example.entities.iter().map(move |e| (example, e)));
+    let absent: Vec<_> = entities.filter(|(_, entity)| entity.mentions.is_empty()).collect();
+    if let Some((example, entity)) = absent.first() {
+        let (count, name, source) = (absent.len(), &entity.name, &example.source);
+        tell(format_args!(
+            "names that are not in their text: {count}, such as {name:?} in {source}"
+        ));
+    }
+    absent.len()
+}
