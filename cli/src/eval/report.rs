@@ -47,7 +47,9 @@ impl Mistake {
     fn row(&self) -> Vec<String> {
         let score = self.score.map(|score| format!("{score:.3}")).unwrap_or_default();
         let Self { source, error, subject, relation, object, .. } = self;
-        [source, *error, subject, relation, object, &score].map(str::to_owned).into()
+        // As columns, one long name would widen every row.
+        let triple = format!("{subject} | {relation} | {object}");
+        vec![source.clone(), (*error).to_owned(), score, triple]
     }
 }
 
@@ -78,7 +80,7 @@ impl Report {
     /// The longest come first, so that the headline figures stay on the screen.
     pub fn write_tables(&self) -> Result<()> {
         if let Some(errors) = &self.errors {
-            let columns = ["source", "error", "subject", "relation", "object", "score"];
+            let columns = ["source", "error", "score", "triple"];
             write_table(&columns, errors.iter().map(Mistake::row))?;
         }
         for (&title, table) in self.tables.iter().rev() {

@@ -31,7 +31,10 @@ fn rank(model: &Model, examples: &[Example], least: usize, most: usize) -> Resul
     let mut scorer = model.bags(&Options::default())?;
     let relations = model.relations();
     if let Some(unknown) = unknown_relations(examples, relations).first() {
-        return Err(Error::data(unknown.source, unknown));
+        return Err(match unknown.nearest {
+            Some(_) => Error::data(unknown.source, unknown),
+            None => Error::data(unknown.source, format!("{unknown}; it has {relations:?}")),
+        });
     }
     let pairs = pairs(examples);
     let mut bags = IndexMap::<_, Vec<&Pair<'_>>>::new();
