@@ -14,6 +14,7 @@ use crate::input::records::parse_json;
 use crate::labels::letters;
 use crate::{Entity, Example, Fact, Labelled, Verbatim};
 
+const RIEDEL_END: &str = "###END###";
 const NO_RELATION: [&str; 4] = ["NA", "no_relation", "None", "Other"];
 
 /// A sentence that names two entities. Its label is not looked at until it is needed.
@@ -96,15 +97,18 @@ impl PairRecord {
             name: Some(name.into()),
             ..Side::default()
         };
-        let text = text.trim_end().trim_end_matches("###END###").trim_end().to_owned();
+        let text = text.trim_end().trim_end_matches(RIEDEL_END).trim_end().to_owned();
         let sides = [side(head_id, head), side(tail_id, tail)];
         Ok(Self { text, tokens: None, sides, label: Some(label.trim().into()) })
     }
 
     pub(super) fn into_example(self) -> Result<Example, String> {
+        if self.text.contains(RIEDEL_END) {
+            return Err(format!("the line goes on after {RIEDEL_END}; end lines with LF or CRLF"));
+        }
         let facts = match &self.label {
             Some(Value::String(label)) if is_no_relation(label) => Vec::new(),
-            Some(Value::String(label)) => vec![Fact::new(0, label, 1)],
+            Some(Value::String(label)) if !label.trim().is_empty() => vec![Fact::new(0, label, 1)],
             Some(other) => return Err(format!("the label {other} is not a relation's name")),
             None => return Err("the record has no label, as \"rel\" or \"relation\"".to_owned()),
         };

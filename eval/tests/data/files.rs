@@ -40,6 +40,13 @@ fn a_folder_is_its_data_files_in_order_of_name() {
 }
 
 #[test]
+fn lines_that_end_in_cr_alone_are_not_taken_for_one_sentence() {
+    let lines = "1\t2\tInes\tPorto\tNA\tInes left Porto ###END###\r".repeat(2);
+    let error = read_files(&[("a.tsv", lines.as_bytes())], "a.tsv").unwrap_err();
+    assert!(error.ends_with("end lines with LF or CRLF"), "{error}");
+}
+
+#[test]
 fn a_file_that_is_absent_empty_or_cut_short_is_named() {
     let error = |bytes: &str, path| read_files(&[("a.json", bytes.as_bytes())], path).unwrap_err();
     assert_eq!(error("", "b.json").matches("b.json").count(), 1);
