@@ -81,10 +81,10 @@ impl Rrc {
             types.insert(OBJECT_TYPE.to_owned());
         }
         let max_tokens = start.bert.max_position_embeddings.min(MOST_TOKENS);
-        let mut facts = data.examples().flat_map(|example| &example.facts);
+        let reflexive = (data.examples().flat_map(|example| &example.facts)).any(|fact| fact.subject == fact.object && fact.truth == Truth::Stated);
         let config = RrcConfig {
             objects: options.objects,
-            reflexive: facts.any(|fact| fact.subject == fact.object && fact.truth == Truth::Stated),
+            reflexive,
             threshold: judge::USUAL_THRESHOLD,
             max_tokens,
             window_tokens: Some((max_tokens * 3 / 4).max(8)),
