@@ -113,6 +113,8 @@ fn a_named_pair_is_where_the_scorer_finds_it() {
     };
     assert_eq!(starts("Lyon Foods is in Lyon.", "Lyon", "Lyon Foods"), [17, 0]);
     assert_eq!(starts("windsor. h_e left windsor today", "h_e", "windsor"), [9, 18]);
+    let inside = json!({"text": "Lyon Foods", "sub": {"name": "Lyon"}, "obj": {"name": "Lyon Foods"}, "rel": "NA"});
+    assert_eq!(mentions(&read(inside).unwrap()), [vec![], vec![(0, "Lyon Foods")]]);
 }
 
 #[test]
