@@ -5,12 +5,13 @@ mod plot;
 mod report;
 mod triples;
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use relata::{Config, Gazetteer, Options};
+use relata::{Config, Gazetteer, Model, Options};
 use relata_eval::Example;
 
 use crate::model::RunArgs;
@@ -59,6 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
     let scores_bags = model.bags(&Options::default()).is_ok();
     let measure = if scores_bags { bags::measure } else { triples::measure };
     let (mut report, curve) = measure(args, &model, &examples, threshold)?;
+    report.figures.insert("unknown_words".into(), unknown_words(&model, &examples)?.into());
     report.figures.insert("absent_names".into(), absent_names(&examples).into());
 
     // A reader that stops early must not cost the plot, nor a bad path the figures.
@@ -68,6 +70,16 @@ pub fn run(args: &Args) -> Result<()> {
     });
     let is_json = args.json || !io::stdout().is_terminal();
     plotted.and(if is_json { report.write_json() } else { report.write_tables() })
+}
+
+/// The share of the texts' words that the model's vocabulary lacks.
+fn unknown_words(model: &Model, examples: &[Example]) -> Result<f64> {
+    let (mut unknown, mut total) = (0, 0);
+    for text in HashSet::<_>::from_iter(examples.iter().map(|example| &example.text)) {
+        let [more_unknown, more] = model.unknown_words(text)?;
+        (unknown, total) = (unknown + more_unknown, total + more);
+    }
+    Ok(unknown as f64 / total.max(1) as f64)
 }
 
 /// Counts, and warns of, the labelled names that no model could find.

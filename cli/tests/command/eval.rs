@@ -36,6 +36,7 @@ fn an_extractor_is_measured_by_its_triples() {
         ("/entity_f1", 0.8),
         ("/false_left_out", 1.0),
         ("/absent_names", 1.0),
+        ("/unknown_words", 0.0),
         ("/by_relation/place of birth/f1", 1.0),
         ("/by_overlap/seo/texts", 1.0),
         ("/by_triples/2/right", 1.0),
@@ -93,6 +94,7 @@ fn a_scorer_is_measured_on_the_scores_that_score_gives() {
     let report = scratch.lines(&["eval", &data, "--model", "m", "--train", &data]).remove(0);
     assert!((report["auc"].as_f64().unwrap() - auc).abs() < 1e-4, "{report} against {auc}");
     assert_eq!((&report["bags"], &report["hits@20"]), (&json!(bags.len()), &json!(1.0)));
+    assert!(report["unknown_words"].as_f64().is_some_and(|share| 0.0 < share && share < 1.0));
     let several = bags.iter().filter(|bag| bag["sentences"] != 1).count();
     assert_eq!(report["by_sentences"]["one"]["bags"], several);
     assert_ne!(report["by_sentences"]["one"]["auc"], report["by_sentences"]["all"]["auc"]);
