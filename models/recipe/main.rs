@@ -13,41 +13,53 @@ use std::path::PathBuf;
 use fastrand::Rng;
 use names::Names;
 use serde_json::Value;
-use template::Template;
+use template::{Record, Template};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const TEMPLATES: [&str; 4] = [
+const TEMPLATES: [&str; 6] = [
     include_str!("templates/organisations.txt"),
     include_str!("templates/people.txt"),
     include_str!("templates/places.txt"),
+    include_str!("templates/structure.txt"),
+    include_str!("templates/wording.txt"),
     include_str!("templates/works.txt"),
 ];
-const SENTENCES_PER_TEMPLATE: usize = 50;
+const SENTENCES_PER_TEMPLATE: usize = 40;
+const PARALLEL: f32 = 0.3;
+/// Templates this near each other in a file are mostly about the same relation.
+const NEAR: usize = 6;
+const LINKS: [&str; 10] =
+    [", and ", ", and ", " and ", " and ", ", while ", ", whereas ", ", but ", "; ", ". ", ". "];
 
 fn main() -> Result<()> {
     let [_, data, output] = &std::env::args_os().map(PathBuf::from).collect::<Vec<_>>()[..] else {
         return Err("usage: recipe DATA_DIR OUTPUT_DIR".into());
     };
     fs::create_dir_all(output)?;
-    let documents = ["train_sparse", "train_revised"].map(|name| data.join(format!("docred/{name}.json")));
+    let documents =
+        ["train_sparse", "train_revised"].map(|name| data.join(format!("docred/{name}.json")));
     let documents = relata_eval::read(&documents)?;
-    let relations: HashSet<_> = documents.iter().flat_map(|d| &d.facts).map(|fact| &*fact.relation).collect();
+    let relations: HashSet<_> =
+        documents.iter().flat_map(|d| &d.facts).map(|fact| &*fact.relation).collect();
 
     let (names, mut rng) = (Names::new(include_str!("names.txt"), &documents)?, Rng::with_seed(0));
-    let mut sentences = String::new();
+    let mut templates = Vec::new();
     for file in TEMPLATES {
         let mut is_headline = false;
         for line in file.lines().filter(|line| !line.trim().is_empty()) {
             if line.starts_with('#') {
                 is_headline = line == "# headlines";
-                continue;
-            }
-            let template = Template::parse(line, is_headline, &relations).map_err(|fault| format!("{line}: {fault}"))?;
-            for _ in 0..SENTENCES_PER_TEMPLATE {
-                writeln!(sentences, "{}", template.fill(&names, &mut rng)?)?;
+            } else {
+                let template = Template::parse(line, is_headline, &relations);
+                templates.push(template.map_err(|fault| format!("{line}: {fault}"))?);
             }
         }
+    }
+    let mut sentences = String::new();
+    for number in (0..templates.len()).flat_map(|number| [number; SENTENCES_PER_TEMPLATE]) {
+        let record = sentence(&templates, number, &names, &mut rng)?;
+        writeln!(sentences, "{}", serde_json::to_string(&record)?)?;
     }
     fs::write(output.join("sentences.jsonl"), sentences)?;
 
@@ -59,4 +71,26 @@ fn main() -> Result<()> {
         }
     }
     Ok(fs::write(output.join("wiki80.jsonl"), pairs)?)
+}
+
+/// Sometimes with a second clause that is much like the first, whose pairs are easy to cross.
+fn sentence(
+    templates: &[Template<'_>],
+    number: usize,
+    names: &Names,
+    rng: &mut Rng,
+) -> Result<Record> {
+    let mut record = Record::default();
+    templates[number].fill(&mut record, names, rng)?;
+    let reach = if rng.bool() { NEAR } else { 0 };
+    let second = templates.get(rng.usize(number.saturating_sub(reach)..=number + reach));
+    if let Some(second) =
+        second.filter(|second| second.is_clause() && templates[number].is_clause())
+        && rng.f32() < PARALLEL
+    {
+        record.text.pop();
+        record.text += LINKS[rng.usize(..LINKS.len())];
+        second.fill(&mut record, names, rng)?;
+    }
+    Ok(record)
 }

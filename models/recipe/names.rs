@@ -36,7 +36,10 @@ impl Names {
     /// A name and its entity type.
     pub fn draw(&self, class: &str, rng: &mut Rng) -> Result<(String, &str)> {
         let Class { kind, lists } = self.0.get(class).ok_or_else(|| format!("no class {class}"))?;
-        let pattern = rng.choice(lists).and_then(|list| rng.choice(list)).ok_or_else(|| format!("no {class}"))?;
+        let pattern = rng
+            .choice(lists)
+            .and_then(|list| rng.choice(list))
+            .ok_or_else(|| format!("no {class}"))?;
         let mut name = String::new();
         for (number, part) in pattern.split(['{', '}']).enumerate() {
             name += &if number % 2 == 0 { part.to_owned() } else { self.draw(part, rng)?.0 };
@@ -49,11 +52,21 @@ impl Names {
 fn found_in<'a>(documents: &'a [Example], sources: &str, kind: &str) -> Option<BTreeSet<&'a str>> {
     let is_plain = |name: &&str| {
         let is_clean = name.chars().all(|c| c.is_alphanumeric() || c == ' ');
-        is_clean && name.starts_with(char::is_uppercase) && name.len() > 2 && name.split(' ').count() < 6
+        is_clean
+            && name.starts_with(char::is_uppercase)
+            && name.len() > 2
+            && name.split(' ').count() < 6
     };
-    let name = |entity: &'a Entity| Some(&*entity.name).filter(|name| entity.kind.as_deref() == Some(kind) && is_plain(name));
-    let people = documents.iter().flat_map(|d| &d.entities).filter_map(name).filter_map(|name| name.split_once(' '));
-    let people = people.filter(|(first, last)| first.len() > 2 && is_plain(last) && !last.contains(' '));
+    let name = |entity: &'a Entity| {
+        Some(&*entity.name).filter(|name| entity.kind.as_deref() == Some(kind) && is_plain(name))
+    };
+    let people = documents
+        .iter()
+        .flat_map(|d| &d.entities)
+        .filter_map(name)
+        .filter_map(|name| name.split_once(' '));
+    let people =
+        people.filter(|(first, last)| first.len() > 2 && is_plain(last) && !last.contains(' '));
     let mut names = BTreeSet::new();
     for source in sources.split("; ") {
         match source.split_once(" of ")? {
@@ -62,7 +75,8 @@ fn found_in<'a>(documents: &'a [Example], sources: &str, kind: &str) -> Option<B
             (side @ ("subjects" | "objects"), relation) => {
                 for document in documents {
                     let facts = document.facts.iter().filter(|fact| fact.relation == relation);
-                    let entities = facts.map(|fact| if side == "subjects" { fact.subject } else { fact.object });
+                    let entities = facts
+                        .map(|fact| if side == "subjects" { fact.subject } else { fact.object });
                     names.extend(entities.filter_map(|entity| name(&document.entities[entity])));
                 }
             }

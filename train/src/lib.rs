@@ -21,9 +21,12 @@ mod rrc;
 mod rules;
 mod run;
 mod schedule;
+#[cfg(test)]
+mod testing;
 mod weights;
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
 pub use run::interrupt;
@@ -42,8 +45,15 @@ impl Command {
     /// Trains to the end, or goes on with the same run if its folder holds one that was cut short.
     pub fn run(&self) -> Result<()> {
         match self {
-            Self::Rrc(args) => run::train(&args.common, &args.model, rrc::Rrc::new),
-            Self::Cgre(args) => run::train(&args.common, &args.model, cgre::Cgre::new),
+            Self::Rrc(rrc::Args { common, model }) => {
+                common
+                    .check_apart(model.from.as_deref().or(model.encoder.as_ref().map(Path::new)))?;
+                run::train(common, model, rrc::Rrc::new)
+            }
+            Self::Cgre(cgre::Args { common, model }) => {
+                common.check_apart(model.encoder.as_ref().map(Path::new))?;
+                run::train(common, model, cgre::Cgre::new)
+            }
         }
     }
 }
@@ -52,8 +62,4 @@ impl Command {
 pub fn tell(message: &str) {
     let message = message.replace(|c: char| c.is_control() && c != '\n', " ");
     let _ = writeln!(std::io::stderr(), "{message}");
-}
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }

@@ -1,7 +1,7 @@
 //! The options that both models take.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use burn::tensor::Device;
@@ -88,6 +88,21 @@ pub struct Machine {
 }
 
 impl Common {
+    /// A run must not write over the model that it starts from, or over the files beside its data.
+    pub fn check_apart(&self, start: Option<&Path>) -> Result<()> {
+        let Ok(output) = self.output.canonicalize() else { return Ok(()) };
+        let data = self.data.train.iter().chain(&self.data.partly_labelled).map(PathBuf::as_path);
+        for input in data.chain(start).flat_map(Path::canonicalize) {
+            let folder = if input.is_dir() { Some(&*input) } else { input.parent() };
+            if folder == Some(&output) {
+                bail!(
+                    "this run reads from {}, so it must write to another folder",
+                    self.output.display()
+                );
+            }
+        }
+        Ok(())
+    }
     pub fn ops(&self) -> Result<Ops> {
         let fused = if self.recipe.no_bf16 { Kernels::Fused } else { Kernels::FusedBf16 };
         let named = self.machine.device.as_str();

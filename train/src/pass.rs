@@ -71,6 +71,7 @@ impl<'a> Pass<'a> {
         let terms = loss
             .gradients
             .into_iter()
+            .filter(|(logits, _)| logits.is_tracked())
             .map(|(logits, gradient)| (logits * self.ops.constant(gradient)).sum());
         let Some(mut gradients) = terms.reduce(|a, b| a + b).map(|sum| sum.backward()) else {
             return BTreeMap::new();

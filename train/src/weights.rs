@@ -53,10 +53,13 @@ impl Fresh<'_> {
 }
 
 /// Writes a safetensors file, with `notes` in its header.
-pub fn write_tensors<'a>(path: &Path, tensors: &'a Tensors,
+pub fn write_tensors<'a>(
+    path: &Path,
+    tensors: &'a Tensors,
     notes: BTreeMap<String, String>,
 ) -> Result<()> {
-    let view = |(name, tensor): (&String, &'a ArrayD<f32>)| { let values = tensor.as_slice().context("a tensor is not row by row")?;
+    let view = |(name, tensor): (&String, &'a ArrayD<f32>)| {
+        let values = tensor.as_slice().context("a tensor is not row by row")?;
         let view =
             TensorView::new(Dtype::F32, tensor.shape().to_vec(), bytemuck::cast_slice(values))?;
         anyhow::Ok((name.clone(), view))

@@ -24,13 +24,18 @@ pub fn hub_file(model: &str, file: &str) -> Result<Option<PathBuf>> {
     let home = home.ok_or_else(|| Error("you have no cache folder; set HF_HOME".to_owned()))?;
     let folder = home.join("relata").join(model);
     let path = folder.join(file);
-    if path.is_file() {
-        return Ok(Some(path));
+    // Remembering what is not there lets a second run do without the network.
+    let absent = path.with_added_extension("absent");
+    if path.is_file() || absent.is_file() {
+        return Ok(path.is_file().then_some(path));
     }
     let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".to_owned());
     let url = format!("{}/{model}/resolve/main/{file}", hub.trim_end_matches('/'));
     match download(&url, &folder, &path) {
         Ok(()) => Ok(Some(path)),
+        Err(ureq::Error::StatusCode(404)) if folder.is_dir() => {
+            fs::write(&absent, "").map(|()| None).map_err(|error| Error::at(&absent, error))
+        }
         Err(ureq::Error::StatusCode(404)) => Ok(None),
         Err(error) => Err(Error(format!("{url} could not be fetched: {error}"))),
     }

@@ -73,9 +73,7 @@ pub fn gather(
             filtered.push(origin.clone());
             continue;
         }
-        let key = [0, 1].map(|side| {
-            sides[side].id.unwrap_or(&sentence.words[sentence.entities[side]]).to_owned()
-        });
+        let key = pair.bag().map(String::from);
         let place = *places.entry(key).or_insert(bags.len());
         if place == bags.len() {
             bags.push(Bag {

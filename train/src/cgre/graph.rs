@@ -37,11 +37,7 @@ impl GraphNetwork {
         let widths: Vec<_> = (0..=layers)
             .map(|n| if n == 0 || n == layers { NODE_WIDTH } else { HIDDEN_WIDTH })
             .collect();
-        fresh.random(
-            "graph_encoder.node_embedding.weight",
-            &[edges.nrows(), NODE_WIDTH],
-            crate::knob("NODE", 1.0),
-        );
+        fresh.random("graph_encoder.node_embedding.weight", &[edges.nrows(), NODE_WIDTH], 1.0);
         for (number, &[inputs, outputs]) in widths.array_windows().enumerate() {
             let at = |name| format!("graph_encoder.encoder.{number}.{name}");
             if kind == Graph::Sage {

@@ -112,8 +112,10 @@ fn fill_types(data: &mut Data, gazetteer: Option<&Gazetteer>, types: &[String]) 
             counts[usize::from(listed.is_none())] += 1;
         }
     }
-    if let [listed, left] = counts && listed + left > 0 {
- let other = other.unwrap_or_default();
+    if let [listed, left] = counts
+        && listed + left > 0
+    {
+        let other = other.unwrap_or_default();
         tell(&format!(
             "of the untyped entities, the gazetteer types {listed}, and {left} get the type {other}"
         ));

@@ -6,6 +6,9 @@ use relata::features::softmax;
 use super::bags::Bag;
 use super::labels::NA;
 
+/// The weight of the relations that a bag does not have.
+const WRONG_VIEWS: f32 = 0.5;
+
 pub struct Teacher {
     /// Rare relations count for a little more.
     pub class_weights: Vec<f32>,
@@ -33,10 +36,9 @@ impl Teacher {
         // When the model runs, each relation attends to the sentence that suits it best. The paper
         // trains only the gold relation's view, and so never corrects what the others see.
         if bag.instances.len() > 1 {
-            let beta = crate::knob("BETA", 0.5);
             for wrong in (NA + 1..self.coverage.len()).filter(|r| !bag.relations.contains(r)) {
                 let missed = if bag.is_partial { 1.0 - self.coverage[wrong] } else { 0.0 };
-                total += rows.accept(wrong, beta * self.class_weights[NA], |class| {
+                total += rows.accept(wrong, WRONG_VIEWS * self.class_weights[NA], |class| {
                     if class == wrong { missed } else { 1.0 }
                 });
             }

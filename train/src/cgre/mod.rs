@@ -36,11 +36,14 @@ use crate::options::Recipe;
 use crate::pass::{Loss, Pass};
 use crate::run::{Plan, Task};
 use crate::schedule::Verdict;
+use crate::tell;
 use crate::weights::{Fresh, write_file};
-use crate::{knob, tell};
 
 /// The default number of epochs makes about this many steps.
 const RUN_STEPS: usize = 3000;
+const HIDDEN_NAMES: f32 = 0.2;
+const HIDDEN_WORDS: f32 = 0.1;
+const HIDDEN_TYPES: f32 = 0.05;
 
 pub struct Cgre {
     /// Each training file's bags, with how often an epoch uses them.
@@ -120,7 +123,7 @@ impl Cgre {
         let per_epoch =
             sources.iter().map(|(weight, bags)| weight * bags.len() as f32).sum::<f32>() as usize;
         let (usual_batch, most_sentences, usual_rates, most_epochs) = match &sentences {
-            Sentences::Words { .. } => (64, 32, [1e-3, 1e-3], 30),
+            Sentences::Words { .. } => (64, 32, [1e-3, 1.5e-3], 15),
             Sentences::Marked { bert, .. } => (16, 4, [Bert::usual_rate(&bert.config), 5e-4], 5),
         };
         let batch_bags =
@@ -129,13 +132,13 @@ impl Cgre {
             teacher: Teacher {
                 class_weights: counts
                     .iter()
-                    .map(|&count| (count.max(1) as f32).powf(-knob("CW", 0.05)))
+                    .map(|&count| (count.max(1) as f32).powf(-0.05))
                     .collect(),
                 coverage: data.coverage(&labels.relations),
             },
             plan: Plan {
                 epochs: (RUN_STEPS * batch_bags / per_epoch.max(1)).clamp(4, most_epochs),
-                weight_decay: knob("DECAY", 0.1),
+                weight_decay: 0.1,
                 precision: Precision::F32,
                 gazetteer: options.gazetteer.clone(),
                 metric: "AUC",
@@ -167,7 +170,7 @@ impl Cgre {
         let types = pass
             .ops
             .rows(types * f32::from(self.uses_types), instances.iter().flat_map(|i| i.types));
-        let sentences = pass.dropout(sentences, knob("SDROP", 0.0));
+
         let joined =
             Matrix::cat(vec![sentences, types.reshape([instances.len(), 2 * NODE_WIDTH])], 1);
         let g = activation::relu(pass.linear("fc1", joined));
@@ -190,10 +193,9 @@ impl Cgre {
             rng.choose_multiple(&bag.instances, self.most_sentences).into_iter().cloned().collect();
         let mut bag = Bag { instances, relations: bag.relations.clone(), ..*bag };
         let other = other_type(&self.labels.types).filter(|_| !self.config.hard_filter);
-        let (names, words, types) = (knob("NAMES", 0.2), knob("WORDS", 0.05), knob("TYPES", 0.05));
         for side in [0, 1] {
-            let unknown = self.sentences.unknown().filter(|_| rng.f32() < names);
-            let other = other.filter(|_| rng.f32() < types);
+            let unknown = self.sentences.unknown().filter(|_| rng.f32() < HIDDEN_NAMES);
+            let other = other.filter(|_| rng.f32() < HIDDEN_TYPES);
             for Instance { tokens, types } in &mut bag.instances {
                 types[side] = other.unwrap_or(types[side]);
                 let name = &mut tokens.ids[tokens.entities[side]];
@@ -202,7 +204,7 @@ impl Cgre {
         }
         if let Some(unknown) = self.sentences.unknown() {
             let ids = bag.instances.iter_mut().flat_map(|instance| &mut instance.tokens.ids);
-            ids.filter(|_| rng.f32() < words).for_each(|id| *id = unknown);
+            ids.filter(|_| rng.f32() < HIDDEN_WORDS).for_each(|id| *id = unknown);
         }
         bag
     }
@@ -251,7 +253,6 @@ impl Task for Cgre {
         let is_pretrained =
             tensor.starts_with("sent_encoder.bert.") || tensor == "Embedding.word_embedding.weight";
         self.rates[usize::from(!is_pretrained)]
-            * if tensor.contains(".pos") { knob("POSRATE", 1.0) } else { 1.0 }
     }
 
     fn describe(&self, folder: &Path, threshold: Option<f32>) -> Result<()> {

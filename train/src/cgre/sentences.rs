@@ -64,7 +64,7 @@ impl Sentences {
             fresh.random(
                 &format!("Embedding.pos{side}_embedding.weight"),
                 &[2 * MAX_DISTANCE + 2, POSITION_WIDTH],
-                crate::knob("POS", 0.5),
+                0.5,
             );
         }
         fresh.linear("Embedding.linear1", 3 * word, 3 * word);
@@ -159,7 +159,7 @@ fn embed(pass: &Pass<'_>, packed: &Packed, lambda: f32) -> Matrix {
 fn convolve(pass: &Pass<'_>, x: Matrix, packed: &Packed, sentences: usize) -> Matrix {
     let ([rows, width], [weight, bias]) = (x.dims(), pass.weight_and_bias("sent_encoder.cnn"));
     let (places, filters) = (rows + 1 - KERNEL, weight.dims()[0]);
-    let x = pass.dropout(x, crate::knob("XDROP", 0.0));
+
     let spans = pass
         .ops
         .rows(x, (0..places).flat_map(|row| row..row + KERNEL))

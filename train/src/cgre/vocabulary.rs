@@ -45,10 +45,11 @@ impl Vocabulary {
                 / values as f64)
                 .sqrt() as f32,
         };
-        let least = crate::knob("LEAST", 3.0) as usize;
+        // What pretrained vectors lack is mostly names, which the model would learn by heart.
+        let least = if vectors.is_some() { 8 } else { 2 };
         let common: BTreeSet<_> =
             counts.iter().filter(|&(_, &count)| count >= least).map(|(word, _)| &**word).collect();
-        let (width, bound) = (vocabulary.width, size * crate::knob("INIT", 0.3));
+        let (width, bound) = (vocabulary.width, 0.3 * size);
         for word in common.into_iter().chain([UNKNOWN_WORD, PADDING_WORD]) {
             vocabulary.add(word.to_owned(), (0..width).map(|_| bound * (2.0 * rng.f32() - 1.0)));
         }
@@ -90,8 +91,9 @@ impl Vocabulary {
             let is_number = |field: &&str| field.parse::<f32>().is_ok();
             ensure!(
                 self.width > 0
-                    && !word.is_empty()
-                    && !word[1..].iter().all(is_number) | (word.len() == 1),
+                    && word
+                        .split_last()
+                        .is_some_and(|(last, rest)| rest.is_empty() || !is_number(last)),
                 "line {number} has {} numbers after its word, and the first line has {}",
                 fields.len() - 1,
                 self.width

@@ -161,7 +161,11 @@ fn backward(
 
 /// The product is much faster when its right factor goes row by row.
 fn transposed(x: ArrayView2<'_, f32>) -> Array2<f32> {
-    x.t().as_standard_layout().into_owned()
+    let mut columns = Vec::with_capacity(x.len());
+    x.columns()
+        .into_iter()
+        .for_each(|column| columns.extend((0..column.len()).map(|row| column[row])));
+    Array2::from_shape_vec((x.ncols(), x.nrows()), columns).expect("it is sized so")
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2+fma"))]

@@ -5,10 +5,14 @@
 //! first packed as such pairs, one in each `u32`.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{__m512, __m512bh, _mm512_dpbf16_ps, _mm512_setzero_ps};
+use std::arch::x86_64::{
+    __m512, __m512bh, __m512i, _mm512_add_ps, _mm512_dpbf16_ps, _mm512_permutex2var_epi32,
+    _mm512_setzero_ps,
+};
 use std::mem::transmute;
 
-use ndarray::{ArrayView2, ArrayViewMut2, Axis, s};
+use bytemuck::cast;
+use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 use rayon::prelude::*;
 
 /// A tile of sums fills 24 of the 32 registers.
@@ -95,12 +99,42 @@ fn pack_columns(b: ArrayView2<'_, f32>, panels: &mut [Across]) {
             }
         });
     }
-    let mut packed = vec![0; pairs];
-    for (column, values) in b.columns().into_iter().enumerate() {
-        pair_along(values.to_slice().expect("a column is one run"), &mut packed);
-        let (panel, lane) = (&mut panels[column / TILE_COLUMNS * pairs..], column % TILE_COLUMNS);
-        panel.iter_mut().zip(&packed).for_each(|(across, &pair)| across.0[lane] = pair);
+    let padded = pairs.next_multiple_of(LANES);
+    let mut packed = vec![0; LANES * padded];
+    for (first, b) in (0..).step_by(LANES).zip(b.axis_chunks_iter(Axis(1), LANES)) {
+        for (values, packed) in b.columns().into_iter().zip(packed.chunks_mut(padded)) {
+            pair_along(values.to_slice().expect("a column is one run"), packed);
+        }
+        // Past the last column lie stale values, whose sums are never stored.
+        let (panel, runs) =
+            (&mut panels[first / TILE_COLUMNS * pairs..][..pairs], packed.as_chunks::<LANES>().0);
+        for (number, panel) in panel.chunks_mut(LANES).enumerate() {
+            let mut square = [cast([0; LANES]); LANES];
+            (0..LANES)
+                .for_each(|column| square[column] = cast(runs[column * padded / LANES + number]));
+            for (across, lanes) in panel.iter_mut().zip(transposed(square)) {
+                across.0.as_chunks_mut::<LANES>().0[first % TILE_COLUMNS / LANES] = cast(lanes);
+            }
+        }
     }
+}
+
+/// Four perfect shuffles transpose a square of 2⁴.
+#[target_feature(enable = "avx512bf16,avx512vl")]
+fn transposed(mut square: [__m512i; LANES]) -> [__m512i; LANES] {
+    let halves: [[i32; LANES]; 2] =
+        [0, 8].map(|half| std::array::from_fn(|n| (half + n / 2 + n % 2 * LANES) as i32));
+    for _ in 0..4 {
+        let before = square;
+        for (row, lanes) in square.iter_mut().enumerate() {
+            *lanes = _mm512_permutex2var_epi32(
+                before[row / 2],
+                cast(halves[row % 2]),
+                before[row / 2 + 8],
+            );
+        }
+    }
+    square
 }
 
 /// Packs `a` tile by tile, in whichever order it can be read. Returns the strides, within a tile,
@@ -124,17 +158,24 @@ fn pack_rows(a: ArrayView2<'_, f32>, tiles: &mut [u32]) -> [usize; 2] {
 }
 
 #[target_feature(enable = "avx512bf16,avx512vl")]
-fn add_block(mut sum: ArrayViewMut2<'_, f32>, a: ArrayView2<'_, f32>, panels: &[Across]) {
+fn add_block(sum: ArrayViewMut2<'_, f32>, a: ArrayView2<'_, f32>, panels: &[Across]) {
     let (pairs, width) = (a.ncols().div_ceil(2), sum.ncols());
     let mut tiles = vec![0; a.nrows().next_multiple_of(TILE_ROWS) * pairs];
     let strides = pack_rows(a, &mut tiles);
-    let sum = sum.slice_mut(s![.., ..]).into_slice().expect("the sum goes row by row");
+    let sum = sum.into_slice().expect("the sum goes row by row");
     for (first, panel) in (0..).step_by(TILE_COLUMNS).zip(panels.chunks(pairs)) {
         for (rows, tile) in sum.chunks_mut(TILE_ROWS * width).zip(tiles.chunks(TILE_ROWS * pairs)) {
-            for (row, part) in rows.chunks_mut(width).zip(&multiply(tile, strides, panel)) {
+            for (row, parts) in rows.chunks_mut(width).zip(multiply(tile, strides, panel)) {
                 match row[first..].first_chunk_mut::<TILE_COLUMNS>() {
-                    Some(whole) => (0..TILE_COLUMNS).for_each(|n| whole[n] += part[n]),
-                    None => row[first..].iter_mut().zip(part).for_each(|(sum, x)| *sum += x),
+                    Some(whole) => {
+                        for (sums, part) in whole.as_chunks_mut::<LANES>().0.iter_mut().zip(parts) {
+                            *sums = cast(_mm512_add_ps(cast(*sums), part));
+                        }
+                    }
+                    None => {
+                        let parts: [f32; TILE_COLUMNS] = cast(parts);
+                        row[first..].iter_mut().zip(parts).for_each(|(sum, x)| *sum += x);
+                    }
                 }
             }
         }
@@ -146,7 +187,7 @@ fn multiply(
     tile: &[u32],
     [row_stride, pair_stride]: [usize; 2],
     panel: &[Across],
-) -> [[f32; TILE_COLUMNS]; TILE_ROWS] {
+) -> [[__m512; TILE_COLUMNS / LANES]; TILE_ROWS] {
     assert!((TILE_ROWS - 1) * row_stride + (panel.len() - 1) * pair_stride < tile.len());
     let mut sums = [[_mm512_setzero_ps(); TILE_COLUMNS / LANES]; TILE_ROWS];
     for (number, across) in panel.iter().enumerate() {
@@ -163,5 +204,5 @@ fn multiply(
             }
         }
     }
-    sums.map(bytemuck::cast::<[__m512; TILE_COLUMNS / LANES], _>)
+    sums
 }

@@ -4,7 +4,7 @@ use super::*;
 
 fn wavy([rows, columns]: [usize; 2], phase: usize) -> Array2<f32> {
     Array2::from_shape_fn((rows, columns), |(r, c)| {
-        ((r * 37 + c * c + phase * 11) as f32 * 0.61).sin() * 1.5
+        ((r * 37 + c * c + phase * 11 + 1) as f32 * 0.61).sin() * 1.5
     })
 }
 

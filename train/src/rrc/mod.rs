@@ -28,7 +28,7 @@ use options::RrcOptions;
 use relata::Model;
 use relata::features::{Places, Tokenizer, tagged_tokens};
 use relata::format::{OBJECT_TYPE, Objects};
-use relata_eval::{Labelled, Truth};
+use relata_eval::{Example, Labelled, Truth};
 use relata_export::Precision;
 use relata_export::parts::{RrcConfig, Tensors, WINDOW_TOKENS};
 use start::Start;
@@ -75,13 +75,19 @@ impl Rrc {
         let mut start = Start::load(options)?;
         let has_only_pairs = data.examples().all(|example| example.labelled == Labelled::OnePair);
         let mut types = data.types.clone();
-        let tagged = data.examples().filter(|e| has_only_pairs || e.labelled != Labelled::OnePair);
-        if types.is_empty() || tagged.flat_map(|e| &e.entities).any(|entity| entity.kind.is_none())
+        let is_tagged =
+            |example: &&Example| has_only_pairs || example.labelled != Labelled::OnePair;
+        if data
+            .examples()
+            .filter(is_tagged)
+            .flat_map(|e| &e.entities)
+            .any(|entity| entity.kind.is_none())
         {
             types.insert(OBJECT_TYPE.to_owned());
         }
         let max_tokens = start.bert.max_position_embeddings.min(MOST_TOKENS);
-        let reflexive = (data.examples().flat_map(|example| &example.facts)).any(|fact| fact.subject == fact.object && fact.truth == Truth::Stated);
+        let reflexive = (data.examples().flat_map(|example| &example.facts))
+            .any(|fact| fact.subject == fact.object && fact.truth == Truth::Stated);
         let config = RrcConfig {
             objects: options.objects,
             reflexive,
@@ -116,7 +122,7 @@ impl Rrc {
             },
             plan: Plan {
                 epochs: (RUN_TOKENS / survey.tokens.max(1)).clamp(4, 30),
-                weight_decay: crate::knob("DECAY", 0.01),
+                weight_decay: 0.01,
                 precision: Precision::Int8,
                 gazetteer: None,
                 metric: "F1",
@@ -257,7 +263,7 @@ impl Task for Rrc {
         if asked.iter().any(|asked| asked.len() > 0) {
             let logits = self.network.ask(pass, &encoded, &asked);
             let (mut gradients, mut first) = (logits.each_ref().map(values), 0);
-            let scale = scale * crate::knob("PAIR", PAIR_WEIGHT);
+            let scale = scale * PAIR_WEIGHT;
             for ((lesson, mentions), asked) in lessons.iter().zip(&mentions).zip(&asked) {
                 let own = gradients
                     .each_mut()

@@ -10,12 +10,15 @@ use relata_export::parts::{
     BertConfig, CASES, RrcConfig, Tensors, Unfolded, read_json, read_tensors, read_text, unfold,
 };
 
+use serde_json::{Value, json};
+
 use super::options::RrcOptions;
 use crate::folder::WEIGHTS;
 use crate::pretrained::Pretrained;
 use crate::weights::Fresh;
 
 const DEFAULT_EXTRACTOR: &[u8] = include_bytes!("../../../models/extractor.relata");
+const EMOJI: &str = "[\u{2600}-\u{266c}\u{2670}-\u{27bf}\u{2b00}-\u{2bff}\u{1f000}-\u{1faff}]";
 const WIDTH: usize = 192;
 const DISTANCE_BUCKETS: usize = 32;
 /// Nearly all triples are false, and so the model starts out thinking.
@@ -31,6 +34,14 @@ pub struct Start {
 
 impl Start {
     pub fn load(options: &RrcOptions) -> Result<Self> {
+        let start = Self::find(options)?;
+        Ok(Self {
+            tokenizer: without_emoji(&start.tokenizer).context("the tokenizer is not JSON")?,
+            ..start
+        })
+    }
+
+    fn find(options: &RrcOptions) -> Result<Self> {
         if let Some(name) = &options.encoder {
             let encoder = Pretrained::open(name)?;
             let (tokenizer, tensors) = (encoder.tokenizer()?, encoder.tensors("bert")?);
@@ -95,6 +106,19 @@ impl Start {
             }
         }
     }
+}
+
+/// BERT's tokenizer makes one unknown word of a name and the emoji that touches it. This has it
+/// take emoji for spaces.
+fn without_emoji(tokenizer: &str) -> serde_json::Result<String> {
+    let mut tokenizer: Value = serde_json::from_str(tokenizer)?;
+    if let Some(own) =
+        tokenizer.get_mut("pre_tokenizer").filter(|own| own["type"] == "BertPreTokenizer")
+    {
+        let split = json!({"type": "Split", "pattern": {"Regex": EMOJI}, "behavior": "Removed", "invert": false});
+        *own = json!({"type": "Sequence", "pretokenizers": [split, own.take()]});
+    }
+    Ok(tokenizer.to_string())
 }
 
 /// The places of each label that both lists have.

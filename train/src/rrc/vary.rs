@@ -17,7 +17,7 @@ pub fn vary<'a>(examples: Vec<&'a Example>, rng: &mut Rng) -> Vec<Cow<'a, Exampl
     let mut varied: Vec<Cow<'_, Example>> = Vec::new();
     for example in examples {
         match varied.last_mut() {
-            Some(last) if rng.f32() < crate::knob("JOIN", JOINED) && can_join(last, example) => {
+            Some(last) if rng.f32() < JOINED && can_join(last, example) => {
                 join(last.to_mut(), example)
             }
             _ => varied.push(Cow::Borrowed(example)),
