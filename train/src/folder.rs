@@ -18,9 +18,8 @@ const RECORD: &str = "run.json";
 const UNFINISHED: &str = "unfinished";
 const STATE: &str = "state.safetensors";
 const PROGRESS: &str = "progress";
-/// Every file that a run may write.
-const OUTPUTS: [&str; 12] = [
-    RECORD,
+/// Every file of a model that a run may write.
+const OUTPUTS: [&str; 11] = [
     MODEL,
     WEIGHTS,
     "rrc.json",
@@ -36,7 +35,7 @@ const OUTPUTS: [&str; 12] = [
 
 #[derive(Serialize, Deserialize)]
 struct Record {
-    /// Of the data and of every option that shapes the model.
+    /// Of the data, the first weights and every option that shapes the model.
     fingerprint: String,
     finished: Option<Progress>,
 }
@@ -51,28 +50,21 @@ pub struct Folder {
 impl Folder {
     /// Refuses to write over anything but this same run, unless told to.
     pub fn open(path: &Path, fingerprint: String, overwrite: bool) -> Result<Self> {
-        let shown = path.display();
-        let lock = fs::create_dir_all(path.join(UNFINISHED))
-            .and_then(|()| fs::File::create(path.join(UNFINISHED).join("lock")))
+        let (shown, unfinished) = (path.display(), path.join(UNFINISHED));
+        let before = read_json::<Record>(&path.join(RECORD)).ok();
+        let same = before.filter(|record| record.fingerprint == fingerprint && !overwrite);
+        let files = OUTPUTS.iter().map(|name| path.join(name)).chain([unfinished.join(STATE)]);
+        let others: Vec<_> = files.filter(|file| same.is_none() && file.exists()).collect();
+        ensure!(
+            overwrite || others.is_empty(),
+            "{shown} holds a model, or a run with other data or options: name another folder, or add --overwrite"
+        );
+        let lock = fs::create_dir_all(&unfinished)
+            .and_then(|()| fs::File::create(unfinished.join("lock")))
             .with_context(|| format!("cannot write to {shown}"))?;
         lock.try_lock().ok().with_context(|| format!("another run is writing to {shown}"))?;
-        let before = read_json::<Record>(&path.join(RECORD)).ok();
-        let record = match before.filter(|record| record.fingerprint == fingerprint && !overwrite) {
-            Some(record) => record,
-            None => {
-                let files = OUTPUTS
-                    .iter()
-                    .map(|name| path.join(name))
-                    .chain([path.join(UNFINISHED).join(STATE)]);
-                let taken: Vec<_> = files.filter(|file| file.exists()).collect();
-                ensure!(
-                    overwrite || taken.iter().all(|file| file.ends_with(RECORD)),
-                    "{shown} holds a model, or a run with other data or options: name another folder, or add --overwrite"
-                );
-                taken.iter().try_for_each(fs::remove_file)?;
-                Record { fingerprint, finished: None }
-            }
-        };
+        others.iter().try_for_each(fs::remove_file)?;
+        let record = same.unwrap_or(Record { fingerprint, finished: None });
         write_json(&path.join(RECORD), &record)?;
         Ok(Self { path: path.to_owned(), record, _lock: lock })
     }

@@ -136,7 +136,7 @@ pub fn not_negative(text: &str) -> Result<f32, &'static str> {
         .ok_or("it must be a number, 0 or more")
 }
 
-fn share(text: &str) -> Result<f32, &'static str> {
+pub fn share(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|x| (0.0..1.0).contains(x)).ok_or("it must be at least 0 and under 1")
 }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use bytemuck::cast_slice;
 use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use relata::{Config, Model};
@@ -81,16 +82,24 @@ pub fn train<Options: Debug + Sync, T: Task>(
     threads.build()?.install(|| {
         let (ops, mut rng) = (common.ops()?, Rng::with_seed(common.recipe.seed));
         let data = Data::read(&common.data, &mut rng)?;
-        let fingerprint = fingerprint(&(&common.data, &common.recipe, options), &data);
+        let mut hash =
+            Sha256::new_with_prefix(format!("{:?}", (&common.data, &common.recipe, options)));
+        data.examples()
+            .chain(data.dev.iter().flatten())
+            .for_each(|example| hash.update(format!("{example:?}")));
         let (task, tensors) = start(options, &common.recipe, data, &mut rng)?;
-        let folder = Folder::open(&common.output, fingerprint, common.overwrite)?;
-        if let Some(progress) = folder.finished() {
-            tell(&format!("{} already holds this run, finished", folder.path.display()));
-            return folder.finish(progress);
-        }
+        tensors
+            .values()
+            .flat_map(|tensor| tensor.as_slice())
+            .for_each(|values| hash.update(cast_slice(values)));
+        let folder = Folder::open(&common.output, hex::encode(hash.finalize()), common.overwrite)?;
         let epochs = common.recipe.epochs.map_or(task.plan().epochs, NonZeroUsize::get);
         let patience = common.recipe.patience.map_or((epochs / 3).max(5), NonZeroUsize::get);
         let run = Run { common, task, folder };
+        if let Some(progress) = run.folder.finished() {
+            tell(&format!("{} already holds this run, finished", common.output.display()));
+            return run.conclude(progress);
+        }
         let (tensors, progress) = match run.folder.saved()? {
             Some(saved @ (_, Progress { epoch, step, .. })) => {
                 tell(&format!("resuming in epoch {}, after step {step}", epoch + 1));
@@ -107,14 +116,6 @@ pub fn train<Options: Debug + Sync, T: Task>(
     })
 }
 
-fn fingerprint(options: &impl Debug, data: &Data) -> String {
-    let mut hash = Sha256::new_with_prefix(format!("{options:?}"));
-    data.examples()
-        .chain(data.dev.iter().flatten())
-        .for_each(|example| hash.update(format!("{example:?}")));
-    hex::encode(hash.finalize())
-}
-
 struct Run<'a, T> {
     common: &'a Common,
     task: T,
@@ -129,6 +130,10 @@ impl<T: Task> Run<'_, T> {
             self.train_epoch(&mut parameters, &mut progress, &mut next_save)?;
             self.finish_epoch(&parameters, &mut progress)?;
         }
+        self.conclude(progress)
+    }
+
+    fn conclude(self, progress: Progress) -> Result<()> {
         let (kept, path) = (progress.kept, self.folder.path.join(MODEL));
         self.export(&self.folder.path)?;
         let score =

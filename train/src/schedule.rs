@@ -72,7 +72,8 @@ impl Progress {
         self.verdicts.extend(verdict);
         let mut keeps = true;
         if let (Some(latest), Some((best_epoch, best))) = (verdict, self.best()) {
-            keeps = latest.score >= best.score - standard_error(best.score, best.labels);
+            // Both scores come from the same labels, so their difference is surer than either.
+            keeps = latest.score >= best.score - standard_error(best.score, best.labels) / 2.0;
             if self.epoch - best_epoch >= self.patience {
                 self.end = self.end.min(self.epoch + 1);
             }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use anyhow::Result;
 use relata::Offsets;
 use relata::features::{Sentence, Tokens};
-use relata_eval::pairs;
+use relata_eval::{Pair, pairs};
 
 use super::labels::{Labels, NA};
 use crate::data::{Data, Source, report};
@@ -55,7 +55,9 @@ pub fn gather(
     };
     let (mut bags, mut places, mut seen) = (Vec::<Bag>::new(), HashMap::new(), HashSet::new());
     let (mut unreadable, mut filtered) = (Vec::new(), Vec::new());
-    for pair in pairs(&source.examples) {
+    // A pair that may or may not be related is no example of NA.
+    let is_sure = |pair: &Pair<'_>| pair.unsure.is_empty() || !pair.relations.is_empty();
+    for pair in pairs(&source.examples).into_iter().filter(is_sure) {
         let (instance, origin) = (pair.instance(), &source.examples[pair.example].source);
         let sentence = match Sentence::new(&instance, Offsets::Bytes) {
             Ok(sentence) => sentence,

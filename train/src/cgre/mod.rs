@@ -123,11 +123,11 @@ impl Cgre {
         let per_epoch =
             sources.iter().map(|(weight, bags)| weight * bags.len() as f32).sum::<f32>() as usize;
         let (usual_batch, most_sentences, usual_rates, most_epochs) = match &sentences {
-            Sentences::Words { .. } => (64, 32, [1e-3, 1.5e-3], 15),
+            Sentences::Words { .. } => (64, 32, [2e-3, 1e-3], 10),
             Sentences::Marked { bert, .. } => (16, 4, [Bert::usual_rate(&bert.config), 5e-4], 5),
         };
         let batch_bags =
-            recipe.batch.map_or((per_epoch / 20).clamp(4, usual_batch), NonZeroUsize::get);
+            recipe.batch.map_or((per_epoch / 160).clamp(4, usual_batch), NonZeroUsize::get);
         let task = Self {
             teacher: Teacher {
                 class_weights: counts

@@ -4,6 +4,7 @@ mod constraint;
 mod judge;
 mod lesson;
 mod loss;
+mod names;
 mod network;
 mod options;
 mod start;
@@ -21,6 +22,7 @@ use constraint::Constraint;
 use fastrand::Rng;
 use lesson::{Lesson, Mention, Reach, Reader, overlap};
 use loss::Teacher;
+use names::Names;
 use ndarray::{Array2, ArrayView2, s};
 use network::{Asked, Network};
 pub use options::Args;
@@ -54,6 +56,9 @@ const RUN_TOKENS: usize = 6_000_000;
 pub struct Rrc {
     data: Data,
     reader: Reader,
+    /// Of each training file.
+    names: Vec<Names>,
+    swapped: f32,
     network: Network,
     teacher: Teacher,
     constraint: Constraint,
@@ -151,6 +156,8 @@ impl Rrc {
                 distance_buckets: reader.settings.distance_buckets,
             },
             tokenizer: start.tokenizer,
+            names: survey.names,
+            swapped: options.swap_names,
             data,
             reader,
             config,
@@ -212,12 +219,14 @@ impl Task for Rrc {
 
     fn batches(&self, rng: &mut Rng) -> Result<Vec<Self::Batch>> {
         let mut lessons = Vec::new();
-        for source in &self.data.sources {
+        for (source, names) in self.data.sources.iter().zip(&self.names) {
+            let first = lessons.len();
             for example in vary::vary(draw(source.weight, &source.examples, rng), rng) {
                 for excerpt in vary::excerpts(&example, rng) {
                     lessons.extend(self.reader.lessons(&example, excerpt, source.is_partial)?);
                 }
             }
+            lessons[first..].iter_mut().for_each(|lesson| names.swap(lesson, self.swapped, rng));
         }
         rng.shuffle(&mut lessons);
         let (mut batches, mut tokens) = (Vec::<Vec<_>>::new(), 0);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use relata::format::Objects;
 
 use super::constraint::{ConstraintActivation, ConstraintLoss};
-use crate::options::{Common, named};
+use crate::options::{Common, named, share};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,6 +27,9 @@ pub struct RrcOptions {
     /// Where objects are looked for: among the tagged `entities`, or all `tokens` as in the paper
     #[arg(long, default_value = "entities", value_parser = named::<Objects>)]
     pub objects: Objects,
+    /// The share of names' rare tokens to swap for others. It helps where new texts have new names
+    #[arg(long, value_name = "SHARE", default_value = "0", value_parser = share)]
+    pub swap_names: f32,
     /// The loss of the relation constraint
     #[arg(long, value_enum, default_value = "mse")]
     pub constraint: ConstraintLoss,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use relata_eval::Truth;
 
 use super::lesson::{Lesson, Reader};
+use super::names::Names;
 use crate::data::{Data, report};
 use crate::tell;
 
@@ -12,6 +13,8 @@ pub struct Survey {
     pub tokens: usize,
     /// The relations of each window.
     pub relations: Vec<Vec<usize>>,
+    /// Of each training file.
+    pub names: Vec<Names>,
     pub triples: usize,
     /// Those that no window holds with both mentions expressed.
     pub lost: usize,
@@ -19,13 +22,15 @@ pub struct Survey {
 
 impl Survey {
     pub fn take(data: &Data, reader: &Reader) -> Result<Self> {
-        let mut survey = Self { tokens: 0, relations: Vec::new(), triples: 0, lost: 0 };
+        let mut survey =
+            Self { tokens: 0, relations: Vec::new(), names: Vec::new(), triples: 0, lost: 0 };
         let (mut inexpressible, mut mentions) = (Vec::new(), 0);
         for source in &data.sources {
-            let mut tokens = 0;
+            let (mut tokens, mut names) = (0, Names::default());
             for example in &source.examples {
                 let lessons = reader.lessons(example, 0..example.text.len(), source.is_partial)?;
                 tokens += lessons.iter().map(|lesson| lesson.window.framed_length()).sum::<usize>();
+                lessons.iter().for_each(|lesson| names.add(lesson));
                 survey.relations.extend(lessons.iter().map(stated_relations));
                 for (number, entity) in example.entities.iter().enumerate() {
                     mentions += entity.mentions.len();
@@ -51,6 +56,8 @@ impl Survey {
                     );
                 }
             }
+            names.keep_rare();
+            survey.names.push(names);
             survey.tokens += (tokens as f32 * source.weight) as usize;
         }
         tell(&format!("{mentions} mentions; {} tokens an epoch", survey.tokens));
