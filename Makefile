@@ -15,7 +15,7 @@ endif
 COMPILE := $(CC) -std=c11 -Wall -Wextra -Werror -Iinclude $(CFLAGS)
 LINK := -L$(RELEASE) -Wl,-rpath,$(RELEASE) -lrelata -pthread
 
-.PHONY: all library runtime test test-rust test-c test-memory header bench
+.PHONY: all library runtime test test-train test-rust test-c test-memory header bench
 
 all: library $(OUT)/extract $(OUT)/score
 
@@ -40,10 +40,13 @@ $(OUT)/api-sanitized: tests/c/api.c library
 $(OUT)/leave: tests/c/leave.c library
 	$(COMPILE) $< -o $@ -ldl
 
-test: test-c test-rust
+test: test-c test-rust test-train
 
 test-rust: runtime
 	$(CARGO) test --release --locked
+
+test-train: runtime
+	$(CARGO) test --release --locked --package relata-train
 
 test-c: all runtime $(OUT)/api $(OUT)/leave
 	$(OUT)/api

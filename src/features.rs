@@ -1,10 +1,10 @@
 //! The steps from text to a model's inputs, and from its outputs to mentions and scores.
 //!
-//! These items are public so that the trainer sees text exactly as the runtime does. They are not
-//! a stable API.
+//! These items are public so that the trainer and the data readers see text exactly as the runtime
+//! does. They are not a stable API.
 
 pub use crate::cgre::{BertInput, Packed, Sentence, Tokens, WordInput};
 pub use crate::math::{exp_of_negative, fold_lanes, sigmoid, softmax};
 pub use crate::model::ModelFile;
 pub use crate::rrc::{FIRST_TOKEN_ROW, Places, distance_bucket, tag, tag_count, tagged_tokens};
-pub use crate::text::{Case, Opens, Token, Tokenizer, Window, Windows};
+pub use crate::text::{Case, Opens, Token, Tokenizer, Window, Windows, find_name};

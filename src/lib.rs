@@ -37,8 +37,6 @@ pub use model::{Config, Model, format};
 pub use options::{Cancel, Offsets, Options};
 pub use rrc::{Document, Entity, Extraction, GivenEntity, Triple};
 pub use runtime::Device;
-#[doc(hidden)]
-pub use text::find_name;
 pub use text::{MAX_TEXT_BYTES, collapse_spaces, utf8_reader};
 pub use typing::Gazetteer;
 

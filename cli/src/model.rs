@@ -7,7 +7,8 @@ use relata::{Config, Device, Model};
 
 use crate::output;
 
-const DEFAULT_EXTRACTOR: &[u8] = include_bytes!("../../models/extractor.relata");
+static EXTRACTOR: &[u8] = include_bytes!("../../models/extractor.relata");
+static SCORER: &[u8] = include_bytes!("../../models/scorer.relata");
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -25,13 +26,22 @@ pub struct RunArgs {
 impl RunArgs {
     /// With no path, opens the default extractor.
     pub fn open(&self, path: Option<&Path>, config: &mut Config) -> Result<Model> {
+        self.open_or(path, EXTRACTOR, config)
+    }
+
+    /// With no path, opens the default scorer.
+    pub fn open_scorer(&self, path: Option<&Path>, config: &mut Config) -> Result<Model> {
+        self.open_or(path, SCORER, config)
+    }
+
+    fn open_or(&self, path: Option<&Path>, default: &[u8], config: &mut Config) -> Result<Model> {
         if self.verbose && log::set_logger(&ToStderr).is_ok() {
             log::set_max_level(log::LevelFilter::Info);
         }
         config.device(self.device).threads(self.threads.unwrap_or(0));
         let open = || match path {
             Some(path) => Model::open(path, config),
-            None => Model::from_bytes(DEFAULT_EXTRACTOR, config),
+            None => Model::from_bytes(default, config),
         };
         relata_setup::with_runtime(open, |news| output::tell(news))
     }

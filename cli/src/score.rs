@@ -27,9 +27,9 @@ pub struct Args {
     /// Sentences that each name two entities, or any data set that `eval` reads [default: standard input]
     #[arg(value_name = "INSTANCES")]
     files: Vec<PathBuf>,
-    /// A CGRE model file
+    /// A CGRE model file [default: the built-in English scorer]
     #[arg(long, value_name = "FILE")]
-    model: PathBuf,
+    model: Option<PathBuf>,
     /// A table of names and types, for entities that have no type
     #[arg(long, value_name = "FILE")]
     gazetteer: Option<PathBuf>,
@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.gazetteer {
         config.gazetteer(Gazetteer::open(path)?);
     }
-    let model = args.run.open(Some(&args.model), &mut config)?;
+    let model = args.run.open_scorer(args.model.as_deref(), &mut config)?;
     let mut options = Options::default();
     if let Some(threshold) = args.threshold {
         options.threshold(threshold);

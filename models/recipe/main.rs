@@ -25,6 +25,7 @@ const TEMPLATES: [&str; 6] = [
     include_str!("templates/wording.txt"),
     include_str!("templates/works.txt"),
 ];
+const NEWS: &str = include_str!("templates/news.txt");
 const SENTENCES_PER_TEMPLATE: usize = 40;
 const PARALLEL: f32 = 0.3;
 /// Templates this near each other in a file are mostly about the same relation.
@@ -44,24 +45,14 @@ fn main() -> Result<()> {
         documents.iter().flat_map(|d| &d.facts).map(|fact| &*fact.relation).collect();
 
     let (names, mut rng) = (Names::new(include_str!("names.txt"), &documents)?, Rng::with_seed(0));
-    let mut templates = Vec::new();
-    for file in TEMPLATES {
-        let mut is_headline = false;
-        for line in file.lines().filter(|line| !line.trim().is_empty()) {
-            if line.starts_with('#') {
-                is_headline = line == "# headlines";
-            } else {
-                let template = Template::parse(line, is_headline, &relations);
-                templates.push(template.map_err(|fault| format!("{line}: {fault}"))?);
-            }
+    for (name, files) in [("sentences.jsonl", &TEMPLATES[..]), ("news.jsonl", &[NEWS])] {
+        let (templates, mut sentences) = (parse(files, &relations)?, String::new());
+        for number in (0..templates.len()).flat_map(|number| [number; SENTENCES_PER_TEMPLATE]) {
+            let record = sentence(&templates, number, &names, &mut rng)?;
+            writeln!(sentences, "{}", serde_json::to_string(&record)?)?;
         }
+        fs::write(output.join(name), sentences)?;
     }
-    let mut sentences = String::new();
-    for number in (0..templates.len()).flat_map(|number| [number; SENTENCES_PER_TEMPLATE]) {
-        let record = sentence(&templates, number, &names, &mut rng)?;
-        writeln!(sentences, "{}", serde_json::to_string(&record)?)?;
-    }
-    fs::write(output.join("sentences.jsonl"), sentences)?;
 
     let mut pairs = String::new();
     for line in fs::read_to_string(data.join("wiki80/instances.jsonl"))?.lines() {
@@ -71,6 +62,22 @@ fn main() -> Result<()> {
         }
     }
     Ok(fs::write(output.join("wiki80.jsonl"), pairs)?)
+}
+
+fn parse<'a>(files: &[&'a str], relations: &HashSet<&str>) -> Result<Vec<Template<'a>>> {
+    let mut templates = Vec::new();
+    for file in files {
+        let mut is_headline = false;
+        for line in file.lines().filter(|line| !line.trim().is_empty()) {
+            if line.starts_with('#') {
+                is_headline = line == "# headlines";
+            } else {
+                let template = Template::parse(line, is_headline, relations);
+                templates.push(template.map_err(|fault| format!("{line}: {fault}"))?);
+            }
+        }
+    }
+    Ok(templates)
 }
 
 /// Sometimes with a second clause that is much like the first, whose pairs are easy to cross.

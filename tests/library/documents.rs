@@ -69,7 +69,7 @@ fn a_wrong_call_says_why() {
     let error = EXTRACTOR.score(&[], &Options::default()).unwrap_err();
     assert_eq!(
         error.to_string(),
-        "rrc-wiki is an RRC model, which extracts; to score, open a CGRE model"
+        "extractor is an RRC model, which extracts; to score, open a CGRE model"
     );
 }
 

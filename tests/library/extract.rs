@@ -18,6 +18,28 @@ fn spans_count_bytes_or_utf16_units_and_leave_out_emoji() {
 }
 
 #[test]
+fn an_emoji_that_touches_a_name_does_not_hide_it() {
+    let text = "🎉Marie Curie was born in Warsaw🇵🇱❤️.";
+    assert_eq!(facts(text, &extract(text)), [BORN]);
+}
+
+#[test]
+fn parallel_clauses_are_not_crossed() {
+    let text = "Ines was born in Porto and Tariq was born in Lahore.";
+    let expected = ["Ines | place of birth | Porto", "Tariq | place of birth | Lahore"];
+    assert_eq!(facts(text, &extract(text)), expected);
+}
+
+#[test]
+fn negation_and_mere_cooccurrence_state_nothing() {
+    for text in
+        ["Ines Varga was not born in Porto.", "Ines Varga read about Sony on the train to Osaka."]
+    {
+        assert_eq!(facts(text, &extract(text)), [""; 0]);
+    }
+}
+
+#[test]
 fn a_decomposed_name_keeps_its_last_accent() {
     for name in ["José", "Jose\u{301}"] {
         let text = format!("{name} lives in Tromsø.");

@@ -21,6 +21,7 @@ mod rrc;
 mod rules;
 mod run;
 mod schedule;
+mod task;
 #[cfg(test)]
 mod testing;
 mod weights;

@@ -50,7 +50,7 @@ struct Adam {
 }
 
 impl Parameters {
-    /// `tensors` may have the moments that [`snapshot`](Self::snapshot) gives.
+    /// `tensors` may have the moments that [`state`](Self::state) gives.
     pub fn new(ops: Ops, mut tensors: Tensors, rate: impl Fn(&str) -> f32) -> Self {
         let device = ops.device.clone().without_autodiff();
         let matrix = |tensor: ArrayD<f32>| {
@@ -82,12 +82,20 @@ impl Parameters {
         Matrix::from_inner(state[0].clone()).set_require_grad(*rate > 0.0)
     }
 
-    /// The values, and if asked the optimiser's moments.
-    pub fn snapshot(&self, with_moments: bool) -> Tensors {
+    pub fn values(&self) -> Tensors {
+        self.snapshot(|_| 1)
+    }
+
+    /// All that training has changed: the values and moments of the tensors that are not frozen.
+    pub fn state(&self) -> Tensors {
+        self.snapshot(|rate| if rate > 0.0 { 3 } else { 0 })
+    }
+
+    fn snapshot(&self, parts_by_rate: fn(f32) -> usize) -> Tensors {
         let mut tensors = Tensors::new();
-        for (name, Parameter { shape, state, .. }) in &self.tensors {
+        for (name, Parameter { shape, rate, state }) in &self.tensors {
             let parts = [""].into_iter().chain(MOMENTS).zip(state);
-            for (part, matrix) in parts.take(if with_moments { 3 } else { 1 }) {
+            for (part, matrix) in parts.take(parts_by_rate(*rate)) {
                 let tensor = ops::values(matrix).into_shape_with_order(&shape[..]);
                 tensors.insert(format!("{part}{name}"), tensor.expect("the size is the same"));
             }
@@ -193,7 +201,7 @@ mod tests {
                 let gradients = [("w".to_owned(), Matrix::from_data(gradient, &Device::flex()))];
                 let update = Update { number, pace: 1.0, weight_decay: 0.5, longest_gradient: 1.0 };
                 parameters.update(gradients.into(), update).unwrap();
-                history.extend(&parameters.snapshot(false)["w"]);
+                history.extend(&parameters.values()["w"]);
             }
             history
         });

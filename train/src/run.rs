@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -12,23 +12,24 @@ use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use relata::{Config, Model};
 use relata_export::parts::Tensors;
-use relata_export::{Checkpoint, Precision, export};
+use relata_export::{Checkpoint, export};
 use sha2::{Digest, Sha256};
 
 use crate::data::Data;
 use crate::folder::{Folder, MODEL, WEIGHTS};
 use crate::options::{Common, Recipe};
 use crate::parameters::{Parameters, Update};
-use crate::pass::{Loss, Pass};
+use crate::pass::Pass;
 use crate::schedule::{Progress, Verdict};
+use crate::task::Task;
 use crate::tell;
 use crate::weights::write_tensors;
 
 const LONGEST_GRADIENT: f32 = 2.0;
 const NEAR_ZERO: f64 = 0.05;
-/// The state is saved as often as costs a hundredth of the time.
-const WORK_PER_SAVE: u32 = 100;
-const FIRST_SAVE: Duration = Duration::from_secs(2);
+/// The state is saved as often as costs a fiftieth of the time, and after each epoch.
+const WORK_PER_SAVE: u32 = 50;
+const LEAST_WAIT: Duration = Duration::from_secs(1);
 
 static IS_TRAINING: AtomicBool = AtomicBool::new(false);
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -41,57 +42,24 @@ pub fn interrupt() {
     }
 }
 
-/// One of the two models, with its data.
-pub trait Task {
-    type Batch;
-
-    fn plan(&self) -> &Plan;
-
-    /// One epoch. It depends on nothing but `rng`, so that a run can go on from any step.
-    fn batches(&self, rng: &mut Rng) -> Result<Vec<Self::Batch>>;
-
-    fn loss(&self, pass: &Pass<'_>, batch: &Self::Batch) -> Loss;
-
-    /// A tensor's peak learning rate.
-    fn rate(&self, tensor: &str) -> f32;
-
-    /// Writes all of the checkpoint but its weights.
-    fn describe(&self, folder: &Path, threshold: Option<f32>) -> Result<()>;
-
-    /// None if there is no dev data.
-    fn judge(&self, model: &Model) -> Result<Option<Verdict>>;
-}
-
-/// A task's defaults, and what it knows that the loop needs.
-pub struct Plan {
-    pub epochs: usize,
-    pub weight_decay: f32,
-    pub precision: Precision,
-    pub gazetteer: Option<PathBuf>,
-    pub metric: &'static str,
-    /// What in the data would best explain a score that stays near zero.
-    pub weakness: Option<String>,
-}
-
 pub fn train<Options: Debug + Sync, T: Task>(
     common: &Common,
     options: &Options,
-    start: fn(&Options, &Recipe, Data, &mut Rng) -> Result<(T, Tensors)>,
+    start: impl FnOnce(&Options, &Recipe, Data, &mut Rng) -> Result<(T, Tensors)> + Send,
 ) -> Result<()> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(common.machine.threads.unwrap_or(0));
     threads.build()?.install(|| {
         let (ops, mut rng) = (common.ops()?, Rng::with_seed(common.recipe.seed));
         let data = Data::read(&common.data, &mut rng)?;
-        let mut hash =
-            Sha256::new_with_prefix(format!("{:?}", (&common.data, &common.recipe, options)));
-        data.examples()
-            .chain(data.dev.iter().flatten())
-            .for_each(|example| hash.update(format!("{example:?}")));
-        let (task, tensors) = start(options, &common.recipe, data, &mut rng)?;
-        tensors
-            .values()
-            .flat_map(|tensor| tensor.as_slice())
-            .for_each(|values| hash.update(cast_slice(values)));
+        let mut hash = Sha256::new();
+        hash.update(format!("{:?}", (&common.data, &common.recipe, options)));
+        for example in data.examples().chain(data.dev.iter().flatten()) {
+            hash.update(format!("{example:?}"));
+        }
+        let (task, mut tensors) = start(options, &common.recipe, data, &mut rng)?;
+        for values in tensors.values().flat_map(|tensor| tensor.as_slice()) {
+            hash.update(cast_slice(values));
+        }
         let folder = Folder::open(&common.output, hex::encode(hash.finalize()), common.overwrite)?;
         let epochs = common.recipe.epochs.map_or(task.plan().epochs, NonZeroUsize::get);
         let patience = common.recipe.patience.map_or((epochs / 3).max(5), NonZeroUsize::get);
@@ -100,15 +68,16 @@ pub fn train<Options: Debug + Sync, T: Task>(
             tell(&format!("{} already holds this run, finished", common.output.display()));
             return run.conclude(progress);
         }
-        let (tensors, progress) = match run.folder.saved()? {
-            Some(saved @ (_, Progress { epoch, step, .. })) => {
-                tell(&format!("resuming in epoch {}, after step {step}", epoch + 1));
-                saved
+        let progress = match run.folder.saved()? {
+            Some((state, progress @ Progress { epoch, step, .. })) => {
+                tell(&format!("resuming at step {} of epoch {}", step + 1, epoch + 1));
+                tensors.extend(state);
+                progress
             }
             None => {
                 // The exporter checks every tensor, and whatever else would fail after an epoch.
                 run.open_candidate(&tensors)?;
-                (tensors, Progress::new(epochs, patience))
+                Progress::new(epochs, patience)
             }
         };
         let parameters = Parameters::new(ops, tensors, |name| run.task.rate(name));
@@ -125,7 +94,7 @@ struct Run<'a, T> {
 impl<T: Task> Run<'_, T> {
     fn go(self, mut parameters: Parameters, mut progress: Progress) -> Result<()> {
         IS_TRAINING.store(true, Ordering::Relaxed);
-        let mut next_save = Instant::now() + FIRST_SAVE;
+        let mut next_save = Instant::now() + LEAST_WAIT;
         while !progress.is_done() {
             self.train_epoch(&mut parameters, &mut progress, &mut next_save)?;
             self.finish_epoch(&parameters, &mut progress)?;
@@ -176,8 +145,8 @@ impl<T: Task> Run<'_, T> {
             bar.inc(1);
             let (is_interrupted, now) = (IS_INTERRUPTED.load(Ordering::Relaxed), Instant::now());
             if is_interrupted || now >= *next_save {
-                self.folder.save(&parameters.snapshot(true), progress)?;
-                *next_save = now + FIRST_SAVE.max(now.elapsed() * WORK_PER_SAVE);
+                self.folder.save(&parameters.state(), progress)?;
+                *next_save = now + LEAST_WAIT.max(now.elapsed() * WORK_PER_SAVE);
             }
             if is_interrupted {
                 bail!(
@@ -192,11 +161,12 @@ impl<T: Task> Run<'_, T> {
 
     fn finish_epoch(&self, parameters: &Parameters, progress: &mut Progress) -> Result<()> {
         let (loss, seconds) = (progress.loss, progress.seconds);
-        let verdict = self.task.judge(&self.open_candidate(&parameters.snapshot(false))?)?;
+        let verdict = self.task.judge(&self.open_candidate(&parameters.values())?)?;
         if progress.finish_epoch(verdict) {
             std::fs::rename(self.folder.candidate().join(WEIGHTS), self.folder.path.join(WEIGHTS))?;
             self.task.describe(&self.folder.path, verdict.map(|verdict| verdict.threshold))?;
         }
+        self.folder.save(&parameters.state(), progress)?;
         let score = verdict.map_or(String::new(), |verdict| self.told(&verdict));
         tell(&format!(
             "epoch {}/{}: {seconds:.0} s, loss {loss:.4}{score}",

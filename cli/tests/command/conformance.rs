@@ -1,6 +1,6 @@
 //! Every architecture, exported and run, against what its reference implementation gives.
 
-use crate::support::{Scratch, assert_extractions, assert_scores, expected, fixture};
+use crate::support::{Scratch, assert_extractions, assert_scores, fixture, root};
 
 fn check_cgre(device: &str, tolerances: [(&str, f64); 3]) {
     let (scratch, instances) = (Scratch::new(), fixture("cgre/instances.json"));
@@ -24,36 +24,13 @@ fn check_rrc(device: &str) {
     assert_extractions(&found, &fixture("rrc-tiny"), 1e-4);
 }
 
-/// The triples that the checkpoint is sure of survive int8.
+/// The model cards' figures on short texts hold, within a margin for the device's rounding.
 fn check_default_extractor(device: &str) {
-    let found = Scratch::new().lines(&[
-        "extract",
-        "--lines",
-        &fixture("rrc-wiki/texts.txt"),
-        "--device",
-        device,
-    ]);
-    let expected = expected(&fixture("rrc-wiki"));
-    let facts = |documents: &[serde_json::Value], least: f64| -> Vec<String> {
-        let of = |document: &serde_json::Value| -> Vec<_> {
-            let name = |at: &serde_json::Value| {
-                &document["entities"][at.as_u64().unwrap() as usize]["text"]
-            };
-            let triples = document["triples"].as_array().unwrap().iter();
-            (triples.filter(|triple| triple["score"].as_f64().unwrap() > least))
-                .map(|t| {
-                    format!("{} {} {}", name(&t["subject"]), t["relation"], name(&t["object"]))
-                })
-                .collect()
-        };
-        documents.iter().flat_map(of).collect()
-    };
-    for (sure, any) in [(&expected, &found), (&found, &expected)] {
-        let (sure, any) = (facts(sure, 0.4), facts(any, 0.0));
-        assert!(
-            sure.len() > 20 && sure.iter().all(|fact| any.contains(fact)),
-            "{sure:#?} {any:#?}"
-        );
+    let sentences = root().join("models/sentences/dev.jsonl");
+    let report =
+        Scratch::new().lines(&["eval", sentences.to_str().unwrap(), "--device", device]).remove(0);
+    for figure in ["recall", "false_left_out"] {
+        assert!(report[figure].as_f64().unwrap() > 0.94, "{figure} is {}", report[figure]);
     }
 }
 
@@ -92,6 +69,21 @@ fn files_of_format_1_still_give_their_results() {
     let (model, texts) = (fixture("format-1/rrc-tiny.relata"), fixture("rrc-wiki/texts.txt"));
     let found = scratch.lines(&["extract", "--lines", &texts, "--model", &model]);
     assert_extractions(&found, &fixture("rrc-tiny"), 1e-4);
+}
+
+#[test]
+fn a_file_of_format_2_still_gives_its_results() {
+    let (model, text) = (fixture("format-2/rrc-tokens.relata"), "Kofi founded Kestrel Labs.");
+    let found = Scratch::new().lines(&["extract", "--text", text, "--model", &model]).remove(0);
+    let [triple] = &found["triples"].as_array().unwrap()[..] else { panic!("{found}") };
+    let end = |side: &str| &found["entities"][triple[side].as_u64().unwrap() as usize];
+    let seen = [
+        &end("subject")["text"],
+        &triple["relation"],
+        &end("object")["text"],
+        &end("object")["type"],
+    ];
+    assert_eq!(seen, ["Kofi", "founded", "Kestrel Labs", "ENTITY"]);
 }
 
 #[test]

@@ -2,12 +2,33 @@
 
 use serde_json::json;
 
-use crate::support::{Scratch, fixture, json_lines};
+use crate::support::{Scratch, fixture, json_lines, root};
 
 fn scratch() -> Scratch {
     let scratch = Scratch::new();
     scratch.export(&fixture("cgre/pcnn-gcn"), "f32");
     scratch
+}
+
+#[test]
+fn the_default_scorer_has_the_extractors_labels_and_needs_no_types() {
+    let (scratch, path) = (Scratch::new(), root().join("models/scorer.relata"));
+    let text = "Ines Varga was born in Porto.";
+    scratch.write(
+        "a.jsonl",
+        json!({"text": text, "sub": {"name": "Ines Varga"}, "obj": {"name": "Porto"}}).to_string(),
+    );
+    let bag = scratch.lines(&["score", "a.jsonl"]).remove(0);
+    assert!(bag["scores"]["place of birth"].as_f64().unwrap() > 0.5, "{bag}");
+    let [scorer, extractor] = [&["info", path.to_str().unwrap()][..], &["info"]]
+        .map(|info| scratch.lines(info).remove(0));
+    for labels in ["relations", "types"] {
+        assert_eq!(
+            scorer[labels].as_array().unwrap()[1..],
+            extractor[labels].as_array().unwrap()[..]
+        );
+    }
+    assert!(path.metadata().unwrap().len() <= 8_000_000);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use relata::features::Sentence;
-use relata::{Instance, Mention, Offsets, Place, find_name};
+use relata::features::{Sentence, find_name};
+use relata::{Instance, Mention, Offsets, Place};
 
 /// Every place where `name` stands as whole words. All are spelt as the first, so that "US" is
 /// not also found in "us".

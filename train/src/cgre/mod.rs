@@ -34,8 +34,8 @@ use crate::data::{Data, draw, stated};
 use crate::ops::{Matrix, values};
 use crate::options::Recipe;
 use crate::pass::{Loss, Pass};
-use crate::run::{Plan, Task};
 use crate::schedule::Verdict;
+use crate::task::{Plan, Task};
 use crate::tell;
 use crate::weights::{Fresh, write_file};
 

@@ -8,6 +8,7 @@ mod names;
 mod network;
 mod options;
 mod start;
+mod step;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -20,35 +21,30 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use constraint::Constraint;
 use fastrand::Rng;
-use lesson::{Lesson, Mention, Reach, Reader, overlap};
+use lesson::{Lesson, Reader};
 use loss::Teacher;
 use names::Names;
-use ndarray::{Array2, ArrayView2, s};
-use network::{Asked, Network};
+use network::Network;
 pub use options::Args;
 use options::RrcOptions;
 use relata::Model;
-use relata::features::{Places, Tokenizer, tagged_tokens};
-use relata::format::{OBJECT_TYPE, Objects};
+use relata::features::Tokenizer;
+use relata::format::OBJECT_TYPE;
 use relata_eval::{Example, Labelled, Truth};
 use relata_export::Precision;
-use relata_export::parts::{RrcConfig, Tensors, WINDOW_TOKENS};
+use relata_export::parts::{BertConfig, RrcConfig, Tensors, WINDOW_TOKENS};
 use start::Start;
 use survey::Survey;
 
 use crate::bert::Bert;
 use crate::data::{Data, draw};
-use crate::ops::values;
+
 use crate::options::Recipe;
 use crate::pass::{Loss, Pass};
-use crate::run::{Plan, Task};
 use crate::schedule::Verdict;
+use crate::task::{Plan, Task};
 use crate::weights::{write_file, write_json};
 
-/// Of the triples' loss, against the tags'.
-const PAIR_WEIGHT: f32 = 4.0;
-/// How many of the tagger's own mistakes in a window the pair block learns to leave unrelated.
-const MOST_STRAYS: usize = 3;
 const MOST_TOKENS: usize = 512;
 /// The default number of epochs reads about this much.
 const RUN_TOKENS: usize = 6_000_000;
@@ -79,30 +75,7 @@ impl Rrc {
     ) -> Result<(Self, Tensors)> {
         let mut start = Start::load(options)?;
         let has_only_pairs = data.examples().all(|example| example.labelled == Labelled::OnePair);
-        let mut types = data.types.clone();
-        let is_tagged =
-            |example: &&Example| has_only_pairs || example.labelled != Labelled::OnePair;
-        if data
-            .examples()
-            .filter(is_tagged)
-            .flat_map(|e| &e.entities)
-            .any(|entity| entity.kind.is_none())
-        {
-            types.insert(OBJECT_TYPE.to_owned());
-        }
-        let max_tokens = start.bert.max_position_embeddings.min(MOST_TOKENS);
-        let reflexive = (data.examples().flat_map(|example| &example.facts))
-            .any(|fact| fact.subject == fact.object && fact.truth == Truth::Stated);
-        let config = RrcConfig {
-            objects: options.objects,
-            reflexive,
-            threshold: judge::USUAL_THRESHOLD,
-            max_tokens,
-            window_tokens: Some((max_tokens * 3 / 4).max(8)),
-            overlap_tokens: None,
-            types: types.into_iter().collect(),
-            relations: data.relations.keys().cloned().collect(),
-        };
+        let config = configure(options, &data, has_only_pairs, &start.bert);
         start.fit(&config.types, &config.relations, rng);
         let settings = config.settings(start.tensors["distance.weight"].shape()[0] / 2);
         let reader = Reader {
@@ -180,29 +153,30 @@ impl Rrc {
             Some(percentile(97).clamp(64, WINDOW_TOKENS).min(self.config.max_tokens));
         Ok(())
     }
+}
 
-    /// The mentions that the tagger is to mark.
-    fn to_tag(&self, lesson: &Lesson) -> Vec<Mention> {
-        let is_subject = |mention: &&Mention| {
-            lesson.labels.iter().any(|l| l.subject == mention.entity && l.truth != Truth::False)
-        };
-        let mentions = lesson.mentions.iter();
-        mentions
-            .filter(|m| self.config.objects == Objects::Entities || is_subject(m))
-            .cloned()
-            .collect()
-    }
-
-    /// Adds what the tagger marks by mistake, as entities that have no triples.
-    fn add_strays(lesson: &Lesson, tag_logits: ArrayView2<'_, f32>, mentions: &mut Vec<Mention>) {
-        let logits = tag_logits.to_slice().expect("whole rows are one run");
-        let mut strays = tagged_tokens(&lesson.text, &lesson.window, logits, tag_logits.ncols());
-        strays.retain(|stray| {
-            lesson.reach != Reach::OnePair && !mentions.iter().any(|m| overlap(&m.tokens, stray))
-        });
-        let stray = |(number, tokens)| Mention { tokens, entity: usize::MAX - number, kind: 0 };
-        mentions.extend(strays.into_iter().take(MOST_STRAYS).enumerate().map(stray));
-        mentions.sort_by_key(|mention| mention.tokens.start);
+/// With the windows that training reads.
+fn configure(
+    options: &RrcOptions,
+    data: &Data,
+    has_only_pairs: bool,
+    bert: &BertConfig,
+) -> RrcConfig {
+    let is_tagged = |example: &&Example| has_only_pairs || example.labelled != Labelled::OnePair;
+    let mut tagged = data.examples().filter(is_tagged).flat_map(|example| &example.entities);
+    let mut types = data.types.clone();
+    types.extend(tagged.any(|entity| entity.kind.is_none()).then(|| OBJECT_TYPE.to_owned()));
+    let mut facts = data.examples().flat_map(|example| &example.facts);
+    let max_tokens = bert.max_position_embeddings.min(MOST_TOKENS);
+    RrcConfig {
+        objects: options.objects,
+        reflexive: facts.any(|fact| fact.subject == fact.object && fact.truth == Truth::Stated),
+        threshold: judge::USUAL_THRESHOLD,
+        max_tokens,
+        window_tokens: Some((max_tokens * 3 / 4).max(8)),
+        overlap_tokens: None,
+        types: types.into_iter().collect(),
+        relations: data.relations.keys().cloned().collect(),
     }
 }
 
@@ -245,54 +219,8 @@ impl Task for Rrc {
     }
 
     fn loss(&self, pass: &Pass<'_>, lessons: &Self::Batch) -> Loss {
-        let encoded =
-            self.network.encode(pass, &lessons.iter().map(|l| &l.window).collect::<Vec<_>>());
-        let (tag_logits, mut of_tags) = (values(&encoded.tags), Array2::zeros(encoded.tags.dims()));
-        let (mut loss, mut mentions, mut asked) = (Loss::default(), Vec::new(), Vec::new());
-        let scale = (self.batch_tokens as f32).recip();
-        for (number, lesson) in lessons.iter().enumerate() {
-            let rows = s![
-                encoded.first_row(number)..encoded.first_row(number) + lesson.window.tokens.len(),
-                ..
-            ];
-            let mut tagged = self.to_tag(lesson);
-            of_tags.slice_mut(rows).assign(&tag_logits.slice(rows));
-            loss.value += scale * self.teacher.tags(lesson, &tagged, of_tags.slice_mut(rows));
-            Self::add_strays(lesson, tag_logits.slice(rows), &mut tagged);
-            let subjects: Vec<_> = tagged.iter().map(|mention| mention.tokens.clone()).collect();
-            let places = match self.config.objects {
-                Objects::Entities => Places::new(subjects.clone()),
-                Objects::Tokens => Places::new(lesson.window.words()),
-            };
-            asked.push(Asked { subjects, places });
-            mentions.push(tagged);
-        }
-        loss.gradients.push((encoded.tags.clone(), of_tags * scale));
-
-        if asked.iter().any(|asked| asked.len() > 0) {
-            let logits = self.network.ask(pass, &encoded, &asked);
-            let (mut gradients, mut first) = (logits.each_ref().map(values), 0);
-            let scale = scale * PAIR_WEIGHT;
-            for ((lesson, mentions), asked) in lessons.iter().zip(&mentions).zip(&asked) {
-                let own = gradients
-                    .each_mut()
-                    .map(|all| all.slice_mut(s![first..first + asked.len(), ..]));
-                first += asked.len();
-                loss.value += scale
-                    * match self.config.objects {
-                        Objects::Entities => {
-                            self.teacher.entity_pairs(lesson, mentions, asked, own)
-                        }
-                        Objects::Tokens => self.teacher.word_marks(lesson, mentions, asked, own),
-                    };
-            }
-            loss.gradients
-                .extend(logits.into_iter().zip(gradients.map(|gradient| gradient * scale)));
-        }
-        self.constraint.add_to(&mut loss, pass);
-        loss
+        self.step(pass, lessons)
     }
-
     fn rate(&self, tensor: &str) -> f32 {
         match tensor {
             // Words that the data lacks would fall out of step with those that it has.

@@ -65,7 +65,7 @@ impl Survey {
             "mentions overlap another or end inside a word, which BIO tags cannot express",
             inexpressible,
         );
-        let recall = 100.0 - 100.0 * survey.lost as f32 / survey.triples.max(1) as f32;
+        let recall = (1000 * (survey.triples - survey.lost) / survey.triples.max(1)) as f32 / 10.0;
         tell(&format!(
             "{} of {} triples are out of reach, so recall on such data is at most {recall:.1}%",
             survey.lost, survey.triples

@@ -1,8 +1,12 @@
-use relata::features::sigmoid;
+use ndarray::Array2;
+use relata::features::{Places, sigmoid};
 use relata::{Document, GivenEntity, Options};
 
+use super::lesson::{Mention, Reach};
+use super::network::Asked;
 use super::*;
 use crate::Command;
+use crate::ops::values;
 use crate::testing::{TOLERANCE, Trained, check_gradient};
 
 fn task_of(trained: &Trained) -> Rrc {

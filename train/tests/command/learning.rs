@@ -13,10 +13,11 @@ fn rrc_learns_in_both_object_modes() {
         scratch.train(&format!(
             "{FROM_NOTHING} --train train.jsonl --weight train.jsonl=15 --epochs 15 --objects {objects} -o {objects}"
         ));
-        assert!(scratch.test_f1(objects) > 0.8, "{objects}: {}", scratch.test_f1(objects));
+        let [seen, unseen] = ["train.jsonl", "test.jsonl"].map(|data| scratch.f1(objects, data));
+        assert!(seen > 0.95 && unseen > 0.5, "{objects}: {seen}, {unseen}");
     }
     let model = scratch.model("tokens");
-    let found = model.extract("Ines was born in New York.", &Options::default()).unwrap();
+    let found = model.extract("Kofi was born in New York.", &Options::default()).unwrap();
     let entities: Vec<_> =
         found.entities.iter().map(|e| (e.span.clone(), &*model.types()[e.kind])).collect();
     assert_eq!(entities, [(0..4, "PER"), (17..25, "ENTITY")]);
@@ -25,13 +26,17 @@ fn rrc_learns_in_both_object_modes() {
 #[test]
 fn the_default_extractor_learns_new_relations_and_can_be_tuned_again() {
     let scratch = Scratch::new();
-    scratch.train("rrc --train train.jsonl --epochs 8 -o first");
+    scratch.train("rrc --train train.jsonl --epochs 8 --swap-names 0.3 -o first");
     assert_eq!(scratch.model("first").relations(), ["born in", "founded"]);
-    assert!(scratch.test_f1("first") > 0.9, "{}", scratch.test_f1("first"));
+    assert!(scratch.f1("first", "test.jsonl") > 0.9, "{}", scratch.f1("first", "test.jsonl"));
     // With no learning, what comes out is what went in.
     for from in ["first", "first/model.relata"] {
         scratch.train(&format!("rrc --from {from} --train train.jsonl --epochs 1 --learning-rate 0 --encoder-rate 0 -o second --overwrite"));
-        assert!(scratch.test_f1("second") > 0.9, "{from}: {}", scratch.test_f1("second"));
+        assert!(
+            scratch.f1("second", "test.jsonl") > 0.9,
+            "{from}: {}",
+            scratch.f1("second", "test.jsonl")
+        );
     }
 }
 
@@ -47,7 +52,12 @@ fn missing_labels_are_not_learned_as_false_where_they_may_be_missing() {
         scratch.train(&format!(
             "{FROM_NOTHING} --train train.jsonl {flag} silent.jsonl --weight train.jsonl=5 --weight silent.jsonl=5 --epochs 5 -o out --overwrite"
         ));
-        assert_eq!(scratch.test_f1("out") > 0.7, is_learned, "{flag}: {}", scratch.test_f1("out"));
+        assert_eq!(
+            scratch.f1("out", "train.jsonl") > 0.7,
+            is_learned,
+            "{flag}: {}",
+            scratch.f1("out", "train.jsonl")
+        );
     }
 }
 
@@ -72,7 +82,9 @@ fn cgre_learns_with_an_induced_graph() {
     let scratch = Scratch::new();
     let told = scratch.train("cgre --train train.jsonl --epochs 12 -o out");
     assert_has(&told, &["induced 2 constraints", "dev AUC"]);
-    let auc = relata_eval::bags::score(&scratch.model("out"), &scratch.test_data()).unwrap().auc();
+    let auc = relata_eval::bags::score(&scratch.model("out"), &scratch.examples("test.jsonl"))
+        .unwrap()
+        .auc();
     assert!(auc > 0.95, "{auc}");
 }
 

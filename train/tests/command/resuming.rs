@@ -31,11 +31,11 @@ fn a_run_that_is_stopped_or_killed_goes_on_to_the_same_model() {
     for command in [RRC, CGRE] {
         let scratch = Scratch::new();
         let command =
-            format!("{command} --weight train.jsonl=4 --epochs 12 --patience 12 --threads 1 -o");
+            format!("{command} --weight train.jsonl=4 --epochs 20 --patience 20 --threads 1 -o");
         scratch.train(&format!("{command} whole"));
 
         let cut = format!("{command} cut");
-        for (signal, epoch) in [("-TERM", "epoch 2/"), ("-KILL", "epoch 5/")] {
+        for (signal, epoch) in [("-TERM", "epoch 1/"), ("-KILL", "epoch 5/")] {
             let mut child = start(&scratch, &cut);
             let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
             lines.find(|line| line.as_ref().unwrap().starts_with(epoch)).unwrap().unwrap();
@@ -47,7 +47,7 @@ fn a_run_that_is_stopped_or_killed_goes_on_to_the_same_model() {
             assert!(!child.wait().unwrap().success());
         }
         let told = scratch.train(&cut);
-        assert!(told.contains("resuming in epoch") && !told.contains("epoch 2/"), "{told}");
+        assert!(told.contains("resuming at step") && !told.contains("epoch 5/"), "{told}");
         assert!(scratch.read("cut/model.safetensors") == scratch.read("whole/model.safetensors"));
         assert!(!scratch.path("cut/unfinished").exists());
     }

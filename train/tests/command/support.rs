@@ -73,12 +73,12 @@ impl Scratch {
         Model::open(self.path(folder).join("model.relata"), &Config::default()).unwrap()
     }
 
-    pub fn test_data(&self) -> Vec<Example> {
-        relata_eval::read(&[self.path("test.jsonl")]).unwrap()
+    pub fn examples(&self, file: &str) -> Vec<Example> {
+        relata_eval::read(&[self.path(file)]).unwrap()
     }
 
-    pub fn test_f1(&self, folder: &str) -> f64 {
-        let (model, examples) = (self.model(folder), self.test_data());
+    pub fn f1(&self, folder: &str, file: &str) -> f64 {
+        let (model, examples) = (self.model(folder), self.examples(file));
         let predictions = relata_eval::triples::predict(&model, &examples, model.threshold());
         predictions.unwrap().counts(model.threshold()).f1()
     }
