@@ -45,7 +45,7 @@ fn rrc_wiki_gives_pytorchs_triples() {
 
 #[test]
 #[ignore = "needs the shared checkpoints and data"]
-fn the_default_extractor_is_within_a_point_of_its_checkpoint() {
+fn the_default_extractor_has_its_published_f1() {
     let scratch = Scratch::new();
     let scorer = |results: &[&str]| {
         let mut python = Command::new("python3");
@@ -56,7 +56,7 @@ fn the_default_extractor_is_within_a_point_of_its_checkpoint() {
     scratch.write("texts.txt", scorer(&[]));
     scratch.write("found.jsonl", scratch.run(&["extract", "--lines", "texts.txt"]).success());
     let f1 = json_lines(&scorer(&["found.jsonl"]))[0]["f1"].as_f64().unwrap();
-    assert!(f1 >= 0.544, "{f1}");
+    assert!(f1 >= 0.583, "{f1}");
     let report = scratch.lines(&["eval", &shared("data/docred/test.json")]).remove(0);
     assert!((report["f1"].as_f64().unwrap() - f1).abs() < 1e-4, "{} is not {f1}", report["f1"]);
     assert!(root().join("models/extractor.relata").metadata().unwrap().len() <= 26_000_000);
