@@ -28,7 +28,12 @@ impl Counts {
         share(self.right, self.gold)
     }
 
-    /// The harmonic mean of the two.
+    /// The share of the false triples that were not predicted. None if no label says one is false.
+    pub fn left_out(&self) -> Option<f64> {
+        (self.ruled_out > 0).then(|| 1.0 - share(self.false_alarms, self.ruled_out))
+    }
+
+    /// The harmonic mean of precision and recall.
     pub fn f1(&self) -> f64 {
         share(2 * self.right, self.found + self.gold)
     }

@@ -24,6 +24,13 @@ pub struct Example {
     pub verbatim: Option<Verbatim>,
 }
 
+impl Example {
+    /// The facts that the text states.
+    pub fn stated(&self) -> impl Iterator<Item = &Fact> {
+        self.facts.iter().filter(|fact| fact.truth == Truth::Stated)
+    }
+}
+
 /// A pair's places as its record gives them. CGRE reads prepared text word for word, so
 /// [`pairs`](crate::pairs) passes these on unchanged.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use crate::{Example, Truth};
+use crate::Example;
 
 /// A relation that data states and a model lacks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +23,9 @@ pub struct Unknown<'a> {
 pub fn unknown_relations<'a>(examples: &'a [Example], known: &'a [String]) -> Vec<Unknown<'a>> {
     let mut unknown = IndexMap::new();
     for example in examples {
-        let stated = example.facts.iter().filter(|fact| fact.truth == Truth::Stated);
-        for relation in stated.map(|fact| &fact.relation).filter(|name| !known.contains(name)) {
+        for relation in
+            example.stated().map(|fact| &fact.relation).filter(|name| !known.contains(name))
+        {
             let source = &example.source;
             let first =
                 || Unknown { relation, labels: 0, source, nearest: nearest(relation, known) };

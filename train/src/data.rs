@@ -1,12 +1,12 @@
 //! The training and dev data, before either model has looked at it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::slice;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
-use relata_eval::{Example, Labelled, Truth, nearest};
+use relata_eval::{Example, Labelled, nearest};
 
 use crate::options::DataOptions;
 use crate::rules::Rules;
@@ -38,6 +38,7 @@ pub struct Source {
 
 impl Data {
     pub fn read(options: &DataOptions, rng: &mut Rng) -> Result<Self> {
+        let read = |path: &PathBuf| relata_eval::read(slice::from_ref(path));
         let paths = options
             .train
             .iter()
@@ -54,7 +55,7 @@ impl Data {
         {
             bail!("--weight names {}, which is not training data", path.display());
         }
-        let dev = options.dev.iter().map(|path| read(path)).collect::<Result<_>>()?;
+        let dev = options.dev.iter().map(read).collect::<Result<_, _>>()?;
         let mut data = Self { sources, dev, relations: BTreeMap::new(), types: BTreeSet::new() };
         for example in data.sources.iter().flat_map(|source| &source.examples) {
             stated(example)
@@ -223,20 +224,9 @@ pub fn draw<'a, T>(weight: f32, items: &'a [T], rng: &mut Rng) -> Vec<&'a T> {
     shuffled.into_iter().cycle().take(count).collect()
 }
 
-fn read(path: &Path) -> Result<Vec<Example>> {
-    let examples = relata_eval::read(slice::from_ref(&path.to_owned()))?;
-    Some(examples)
-        .filter(|all| !all.is_empty())
-        .with_context(|| format!("{} has no records", path.display()))
-}
-
 /// The relation of each triple that the text states.
-pub fn stated(example: &Example) -> impl Iterator<Item = &str> + Clone {
-    example
-        .facts
-        .iter()
-        .filter(|fact| fact.truth == Truth::Stated)
-        .map(|fact| fact.relation.as_str())
+pub fn stated(example: &Example) -> impl Iterator<Item = &str> {
+    example.stated().map(|fact| fact.relation.as_str())
 }
 
 /// Counts the cases of one fault, and shows the first few.

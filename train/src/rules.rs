@@ -29,8 +29,9 @@ impl Rules {
             for ([subject, object], path) in paths(example).into_keys() {
                 let (cases, outcomes) = seen.entry(path).or_default();
                 *cases += 1;
-                let between =
-                    stated(example).filter(|fact| [fact.subject, fact.object] == [subject, object]);
+                let between = example
+                    .stated()
+                    .filter(|fact| [fact.subject, fact.object] == [subject, object]);
                 between.for_each(|fact| *outcomes.entry(&fact.relation).or_default() += 1);
             }
         }
@@ -48,7 +49,7 @@ impl Rules {
 
     /// Returns how many triples it added as stated.
     pub fn complete(&self, example: &mut Example) -> usize {
-        let before = stated(example).count();
+        let before = example.stated().count();
         let passes = [Truth::Stated; ROUNDS].into_iter().chain([Truth::Unsure]);
         for truth in passes.filter(|_| !self.0.is_empty()) {
             let mut known: BTreeSet<_> =
@@ -64,22 +65,18 @@ impl Rules {
                 }
             }
         }
-        stated(example).count() - before
+        example.stated().count() - before
     }
-}
-
-fn stated(example: &Example) -> impl Iterator<Item = &Fact> {
-    example.facts.iter().filter(|fact| fact.truth == Truth::Stated)
 }
 
 /// Each with the sentences that it rests on, if they are all known.
 fn paths(example: &Example) -> BTreeMap<([usize; 2], Path), Vec<usize>> {
     let mut paths = BTreeMap::new();
-    for first @ Fact { subject, relation, object, evidence, .. } in stated(example) {
+    for first @ Fact { subject, relation, object, evidence, .. } in example.stated() {
         paths.insert(([*subject, *object], Path::Along(relation.clone())), evidence.clone());
         paths.insert(([*object, *subject], Path::Against(relation.clone())), evidence.clone());
         for second in
-            stated(example).filter(|next| next.subject == *object && next.object != *subject)
+            example.stated().filter(|next| next.subject == *object && next.object != *subject)
         {
             let both = [&first.evidence[..], &second.evidence];
             let evidence =

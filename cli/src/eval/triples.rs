@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use relata::Model;
 use relata_eval::triples::{Judged, Predictions, predict};
-use relata_eval::{Counts, Example, Point, Truth, unknown_relations};
+use relata_eval::{Counts, Example, Point, unknown_relations};
 
 use super::Args;
 use super::report::{Figures, Mistake, Report, Table, accuracy};
@@ -35,8 +35,7 @@ pub fn measure(
             ("entity_f1".into(), entities.f1().into()),
         ]);
     }
-    if counts.ruled_out > 0 {
-        let left_out = 1.0 - counts.false_alarms as f64 / counts.ruled_out as f64;
+    if let Some(left_out) = counts.left_out() {
         report.figures.insert("false_labels".into(), counts.ruled_out.into());
         report.figures.insert("false_left_out".into(), left_out.into());
     }
@@ -60,8 +59,7 @@ fn check_relations(model: &Model, examples: &[Example]) -> Result<usize> {
     if let Some(slip) = unknown.iter().find(|unknown| unknown.nearest.is_some()) {
         bail!("{}: {slip}", slip.source);
     }
-    let facts = examples.iter().flat_map(|example| &example.facts);
-    let stated = facts.filter(|fact| fact.truth == Truth::Stated).count();
+    let stated = examples.iter().flat_map(Example::stated).count();
     let labels = unknown.iter().map(|unknown| unknown.labels).sum();
     let (source, known) = (first.source, model.relations());
     ensure!(labels < stated, "{source}: {first}, nor any other of the data's; it has {known:?}");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use relata::Gazetteer;
-use relata_eval::{Truth, nearest};
+use relata_eval::nearest;
 use relata_export::parts::{Constraints, TypePairs, other_type, read_json, read_labels};
 
 use super::options::CgreOptions;
@@ -127,7 +127,7 @@ fn fill_types(data: &mut Data, gazetteer: Option<&Gazetteer>, types: &[String]) 
 fn induce(data: &Data) -> TypePairs {
     let mut pairs = BTreeMap::<_, BTreeSet<_>>::new();
     for example in data.examples() {
-        for fact in example.facts.iter().filter(|fact| fact.truth == Truth::Stated) {
+        for fact in example.stated() {
             let types = [fact.subject, fact.object]
                 .map(|entity| example.entities[entity].kind.clone().unwrap_or_default());
             pairs.entry(fact.relation.clone()).or_default().insert(types);

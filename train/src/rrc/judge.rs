@@ -44,9 +44,6 @@ pub fn judge(model: &Model, objects: Objects, dev: &[Vec<Example>]) -> Result<Op
 /// F1. Data that lists false triples does not list all true ones, so there the share of the false
 /// ones left out stands in for precision.
 fn score(counts: &Counts) -> f64 {
-    if counts.ruled_out == 0 {
-        return counts.f1();
-    }
-    let left_out = 1.0 - counts.false_alarms as f64 / counts.ruled_out as f64;
+    let Some(left_out) = counts.left_out() else { return counts.f1() };
     2.0 * left_out * counts.recall() / (left_out + counts.recall()).max(f64::MIN_POSITIVE)
 }

@@ -30,7 +30,7 @@ use options::RrcOptions;
 use relata::Model;
 use relata::features::Tokenizer;
 use relata::format::OBJECT_TYPE;
-use relata_eval::{Example, Labelled, Truth};
+use relata_eval::{Example, Labelled};
 use relata_export::Precision;
 use relata_export::parts::{BertConfig, RrcConfig, Tensors, WINDOW_TOKENS};
 use start::Start;
@@ -166,11 +166,11 @@ fn configure(
     let mut tagged = data.examples().filter(is_tagged).flat_map(|example| &example.entities);
     let mut types = data.types.clone();
     types.extend(tagged.any(|entity| entity.kind.is_none()).then(|| OBJECT_TYPE.to_owned()));
-    let mut facts = data.examples().flat_map(|example| &example.facts);
+    let mut facts = data.examples().flat_map(Example::stated);
     let max_tokens = bert.max_position_embeddings.min(MOST_TOKENS);
     RrcConfig {
         objects: options.objects,
-        reflexive: facts.any(|fact| fact.subject == fact.object && fact.truth == Truth::Stated),
+        reflexive: facts.any(|fact| fact.subject == fact.object),
         threshold: judge::USUAL_THRESHOLD,
         max_tokens,
         window_tokens: Some((max_tokens * 3 / 4).max(8)),

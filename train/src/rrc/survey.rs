@@ -48,7 +48,7 @@ impl Survey {
                         }
                     }
                 }
-                for fact in example.facts.iter().filter(|fact| fact.truth == Truth::Stated) {
+                for fact in example.stated() {
                     let mut labels = lessons.iter().flat_map(|lesson| &lesson.labels);
                     survey.triples += 1;
                     survey.lost += usize::from(
