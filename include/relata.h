@@ -6,7 +6,7 @@
 //     relata_model *model;
 //     relata_error *error;
 //     relata_extraction *result = relata_extraction_new();
-//     if (relata_model_open("extractor.relata", NULL, &model, &error) ||
+//     if (relata_model_open_default_extractor(NULL, &model, &error) ||
 //         relata_model_extract(model, text, strlen(text), offsets, 1, NULL, result, &error))
 //         fprintf(stderr, "%s\n", relata_error_message(error));
 //     size_t count;
@@ -54,6 +54,15 @@
 
 // Spans count UTF-16 code units, as Java does.
 #define RELATA_OFFSETS_UTF16 1
+
+// The size of a buffer that holds any term and its NUL.
+#define RELATA_TERM_SIZE 256
+
+// A flag of a query: its subject is an id, not a name.
+#define RELATA_SUBJECT_IS_ID 1
+
+// A flag of a query: its object is an id, not a name.
+#define RELATA_OBJECT_IS_ID 2
 
 // The outcome of a call, a document or an instance. Later versions may add failures.
 enum relata_status
@@ -135,6 +144,10 @@ typedef struct relata_options relata_options;
 // replaces its contents and reuses its memory, which ends the life of the arrays it returned.
 typedef struct relata_scores relata_scores;
 
+// The index terms of a document. One thread at a time may use it. Each call that is given it
+// replaces its contents and reuses its memory, which ends the life of the arrays it returned.
+typedef struct relata_terms relata_terms;
+
 // One mention of an entity.
 typedef struct relata_entity {
   // Where it starts, from the start of its document.
@@ -158,6 +171,14 @@ typedef struct relata_document {
   // The number of its triples.
   uint64_t triple_count;
 } relata_document;
+
+// A part of a document.
+typedef struct relata_span {
+  // Where it starts, from the start of its document.
+  uint32_t start;
+  // Just past its end.
+  uint32_t end;
+} relata_span;
 
 // A relation between two mentions.
 typedef struct relata_triple {
@@ -227,6 +248,20 @@ typedef struct relata_evidence {
   float weight;
 } relata_evidence;
 
+// A token for a search index.
+typedef struct relata_term {
+  // Where its text starts in relata_terms_text. The text has no white space, and ends in a NUL.
+  uint64_t text_start;
+  // The size of its text, without the NUL.
+  uint32_t text_size;
+  // The index of its triple.
+  uint32_t triple;
+  // Where its evidence starts: at the triple's first mention.
+  uint32_t start;
+  // Just past the triple's last mention.
+  uint32_t end;
+} relata_term;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -251,7 +286,8 @@ relata_status relata_config_set_runtime(struct relata_config *config,
                                         const char *path,
                                         struct relata_error **error);
 
-// Reads a TSV or CSV table of names and types, for entities that are given without a type.
+// Reads a TSV or CSV table of names, types and ids. It types the entities that are given without a
+// type, and gives names their ids in index terms.
 relata_status relata_config_set_gazetteer(struct relata_config *config,
                                           const char *path,
                                           struct relata_error **error);
@@ -317,6 +353,10 @@ const struct relata_document *relata_extraction_documents(const struct relata_ex
 const struct relata_entity *relata_extraction_entities(const struct relata_extraction *result,
                                                        size_t *count);
 
+// For each of those entities, its span in bytes, whatever the unit of the call.
+const struct relata_span *relata_extraction_byte_spans(const struct relata_extraction *result,
+                                                       size_t *count);
+
 // The triples of all documents. A document has each (subject text, relation, object text) once.
 const struct relata_triple *relata_extraction_triples(const struct relata_extraction *result,
                                                       size_t *count);
@@ -333,6 +373,16 @@ uint32_t relata_library_abi_version(void);
 // Sends the messages of relata and ONNX Runtime to `callback`, or for NULL nowhere, which is the
 // default. Once this returns, the callback before is neither running nor called again.
 void relata_library_set_log(relata_log_callback callback, void *user_data);
+
+// Opens the built-in English extractor. On failure `*model` is NULL.
+relata_status relata_model_open_default_extractor(const struct relata_config *config,
+                                                  struct relata_model **model,
+                                                  struct relata_error **error);
+
+// Opens the built-in English scorer. On failure `*model` is NULL.
+relata_status relata_model_open_default_scorer(const struct relata_config *config,
+                                               struct relata_model **model,
+                                               struct relata_error **error);
 
 // Opens a .relata file. On failure `*model` is NULL.
 relata_status relata_model_open(const char *path,
@@ -358,6 +408,12 @@ uint32_t relata_model_type_count(const struct relata_model *model);
 
 // A type's name, or NULL if there is no such type.
 const char *relata_model_type_name(const struct relata_model *model, uint32_t index);
+
+// The index of the relation with this name. An unknown name is an error that lists the known ones.
+relata_status relata_model_find_relation(const struct relata_model *model,
+                                         const char *name,
+                                         uint32_t *index,
+                                         struct relata_error **error);
 
 // The index of the type with this name. An unknown name is an error that lists the known ones.
 relata_status relata_model_find_type(const struct relata_model *model,
@@ -453,6 +509,48 @@ const struct relata_evidence *relata_scores_evidence(const struct relata_scores 
 
 // Frees a result.
 void relata_scores_free(struct relata_scores *result);
+
+// The terms to index one document under, from its text and its part of an extraction. Triples may
+// have been left out. Of `options`, only the unit of offsets counts.
+//
+// `id_offsets` is NULL, or has `entity_count + 1` offsets into `ids` that give each entity the
+// caller's id for it; an empty id is none. If the call fails, `result` is left empty.
+relata_status relata_model_index_terms(const struct relata_model *model,
+                                       const char *text,
+                                       size_t text_size,
+                                       const struct relata_entity *entities,
+                                       size_t entity_count,
+                                       const struct relata_triple *triples,
+                                       size_t triple_count,
+                                       const char *ids,
+                                       size_t ids_size,
+                                       const uint64_t *id_offsets,
+                                       const struct relata_options *options,
+                                       struct relata_terms *result,
+                                       struct relata_error **error);
+
+// Writes the one term that finds the triples with this subject, relation and object into `term`,
+// which has RELATA_TERM_SIZE bytes. NULL stands for any, but one of the three is needed. A
+// relation that the model lacks is an error. `flags` is 0, or says which entities are ids.
+relata_status relata_model_query_term(const struct relata_model *model,
+                                      const char *subject,
+                                      const char *relation,
+                                      const char *object,
+                                      uint32_t flags,
+                                      char *term,
+                                      struct relata_error **error);
+
+// An empty result.
+struct relata_terms *relata_terms_new(void);
+
+// The terms, in the order that their evidence starts.
+const struct relata_term *relata_terms_records(const struct relata_terms *result, size_t *count);
+
+// The bytes of the terms' texts.
+const char *relata_terms_text(const struct relata_terms *result, size_t *count);
+
+// Frees a result.
+void relata_terms_free(struct relata_terms *result);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -3,7 +3,7 @@
 //! ```no_run
 //! use relata::{Config, Model, Options};
 //!
-//! let model = Model::open("models/extractor.relata", &Config::default())?;
+//! let model = Model::default_extractor(&Config::default())?;
 //! let text = "Marie Curie was born in Warsaw.";
 //! let found = model.extract(text, &Options::default())?;
 //! for triple in &found.triples {
@@ -16,6 +16,7 @@
 //!
 //! A [`Model`] is shared between threads. An RRC model [extracts](Model::extract) triples from raw
 //! text; a CGRE model [scores](Model::score) bags of sentences that name the same two entities.
+//! Triples become [terms](Model::index_terms) for a search index.
 
 #[allow(unsafe_code)]
 pub mod capi;
@@ -24,9 +25,11 @@ mod error;
 pub mod features;
 mod math;
 mod model;
+mod names;
 mod options;
 mod rrc;
 pub mod runtime;
+mod search;
 mod text;
 mod typing;
 mod workers;
@@ -37,6 +40,7 @@ pub use model::{Config, Model, format};
 pub use options::{Cancel, Offsets, Options};
 pub use rrc::{Document, Entity, Extraction, GivenEntity, Triple};
 pub use runtime::Device;
+pub use search::{MAX_TERM_BYTES, Term, Wanted};
 pub use text::{MAX_TEXT_BYTES, collapse_spaces, utf8_reader};
 pub use typing::Gazetteer;
 

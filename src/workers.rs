@@ -74,3 +74,14 @@ impl Workers {
         Ok(pool)
     }
 }
+
+/// For loading a model. glibc keeps what a thread frees for that thread, so each of a server's
+/// threads that ever opened a model would hold some 50 MB. A thread that ends hands it to the next.
+pub(crate) fn on_own_thread<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, work);
+        let thread = thread
+            .map_err(|error| ErrorKind::Internal.error(error).about("cannot start a thread"))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

@@ -7,9 +7,6 @@ use relata::{Config, Device, Model};
 
 use crate::output;
 
-static EXTRACTOR: &[u8] = include_bytes!("../../models/extractor.relata");
-static SCORER: &[u8] = include_bytes!("../../models/scorer.relata");
-
 #[derive(clap::Args)]
 pub struct RunArgs {
     /// cpu, cuda[:N], tensorrt[:N], webgpu, coreml, directml or auto
@@ -26,22 +23,27 @@ pub struct RunArgs {
 impl RunArgs {
     /// With no path, opens the default extractor.
     pub fn open(&self, path: Option<&Path>, config: &mut Config) -> Result<Model> {
-        self.open_or(path, EXTRACTOR, config)
+        self.open_or(path, Model::default_extractor, config)
     }
 
     /// With no path, opens the default scorer.
     pub fn open_scorer(&self, path: Option<&Path>, config: &mut Config) -> Result<Model> {
-        self.open_or(path, SCORER, config)
+        self.open_or(path, Model::default_scorer, config)
     }
 
-    fn open_or(&self, path: Option<&Path>, default: &[u8], config: &mut Config) -> Result<Model> {
+    fn open_or(
+        &self,
+        path: Option<&Path>,
+        default: fn(&Config) -> relata::Result<Model>,
+        config: &mut Config,
+    ) -> Result<Model> {
         if self.verbose && log::set_logger(&ToStderr).is_ok() {
             log::set_max_level(log::LevelFilter::Info);
         }
         config.device(self.device).threads(self.threads.unwrap_or(0));
         let open = || match path {
             Some(path) => Model::open(path, config),
-            None => Model::from_bytes(default, config),
+            None => default(config),
         };
         relata_setup::with_runtime(open, |news| output::tell(news))
     }

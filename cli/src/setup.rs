@@ -1,6 +1,8 @@
 //! `relata setup`.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
 use relata::runtime::Package;
 
 use crate::output::tell;
@@ -10,6 +12,9 @@ pub struct Args {
     /// Also install what this device needs
     #[arg(long, value_enum, default_value = "cpu")]
     device: Device,
+    /// Also copy the libraries and their notices into this folder, to ship beside a program
+    #[arg(long, value_name = "DIR")]
+    into: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -26,5 +31,13 @@ pub fn run(args: &Args) -> Result<()> {
         Device::Cuda => &[Package::Cuda],
         Device::Webgpu => &[Package::Cpu, Package::WebGpu],
     };
-    packages.iter().try_for_each(|&package| relata_setup::install(package, |news| tell(news)))
+    for &package in packages {
+        let cached = relata_setup::install(package, |news| tell(news))?;
+        if let Some(folder) = &args.into {
+            relata_setup::copy(package, &cached, folder).with_context(|| {
+                format!("cannot copy {} to {}", package.name(), folder.display())
+            })?;
+        }
+    }
+    Ok(())
 }

@@ -1,9 +1,9 @@
 //! Takes ONNX Runtime out of Microsoft's Python packages. It needs no Python to run.
 
 use std::env::consts::{ARCH, DLL_SUFFIX, OS};
-use std::fs::{self, File};
-use std::io::{self, Cursor};
-use std::path::Path;
+use std::fs;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -30,8 +30,8 @@ pub fn with_runtime<T>(open: impl Fn() -> relata::Result<T>, tell: Tell) -> Resu
     }
 }
 
-/// Puts the package's libraries into the user's cache, unless they are there.
-pub fn install(package: Package, tell: Tell) -> Result<()> {
+/// Puts the package's libraries into the user's cache, unless they are there. Returns their folder.
+pub fn install(package: Package, tell: Tell) -> Result<PathBuf> {
     let folder = package.folder().ok_or_else(|| anyhow!("you have no cache folder; {BY_HAND}"))?;
     let library = folder.join(package.library_name());
     if !library.is_file() {
@@ -58,7 +58,36 @@ pub fn install(package: Package, tell: Tell) -> Result<()> {
         }
     }
     tell(&format!("{} {} is at {}", package.name(), package.version(), library.display()));
+    Ok(folder)
+}
+
+/// Copies a package that is in the cache, at `from`, into a folder of the user's. Its notices take
+/// its name, so that they replace neither the user's own nor another package's.
+pub fn copy(package: Package, from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    let drafts = tempfile::tempdir_in(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let mut name = entry.file_name().to_string_lossy().into_owned();
+        if !name.contains(DLL_SUFFIX) {
+            name = format!("{}-{name}", package.name());
+        }
+        // By way of a new file, since a running program may have the old one mapped.
+        fs::write(drafts.path().join(&name), with_own_soname(fs::read(entry.path())?))?;
+        fs::rename(drafts.path().join(&name), to.join(name))?;
+    }
     Ok(())
+}
+
+/// Linux gives whoever asks for a soname the first library that was loaded with it. Under
+/// Microsoft's, ours would be given to a host's own ONNX Runtime binding, which would then fail.
+fn with_own_soname(mut library: Vec<u8>) -> Vec<u8> {
+    const THEIRS: &[u8; 21] = b"\0libonnxruntime.so.1\0";
+    const OURS: &[u8; 21] = b"\0libonnx-relata.so.1\0";
+    if let Some(at) = memchr::memmem::find(&library, THEIRS) {
+        library[at..][..OURS.len()].copy_from_slice(OURS);
+    }
+    library
 }
 
 /// The platform tag of the package for this machine, and its SHA-256.
@@ -108,7 +137,9 @@ fn unpack(package: Package, wheel: &[u8], folder: &Path) -> Result<()> {
             name if name.contains(package.version()) => package.library_name(),
             name => name.to_owned(),
         };
-        io::copy(&mut entry, &mut File::create(folder.join(name))?)?;
+        let mut bytes = Vec::new();
+        entry.read_to_end(&mut bytes)?;
+        fs::write(folder.join(name), with_own_soname(bytes))?;
     }
     Ok(())
 }

@@ -63,7 +63,8 @@ pub unsafe extern "C" fn relata_config_set_runtime(
     unsafe { set(config, error, |config| Ok(config.runtime(pointers::path(path)?))) }
 }
 
-/// Reads a TSV or CSV table of names and types, for entities that are given without a type.
+/// Reads a TSV or CSV table of names, types and ids. It types the entities that are given without a
+/// type, and gives names their ids in index terms.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn relata_config_set_gazetteer(
     config: Option<&mut relata_config>,

@@ -34,6 +34,15 @@ pub struct relata_entity {
     pub score: f32,
 }
 
+/// A part of a document.
+#[repr(C)]
+pub struct relata_span {
+    /// Where it starts, from the start of its document.
+    pub start: u32,
+    /// Just past its end.
+    pub end: u32,
+}
+
 /// A relation between two mentions.
 #[repr(C)]
 pub struct relata_triple {
@@ -54,6 +63,7 @@ pub struct relata_extraction {
     outcomes: Outcomes,
     documents: Vec<relata_document>,
     entities: Vec<relata_entity>,
+    byte_spans: Vec<relata_span>,
     triples: Vec<relata_triple>,
 }
 
@@ -63,6 +73,7 @@ impl relata_extraction {
         result.outcomes.reset(0);
         result.documents.clear();
         result.entities.clear();
+        result.byte_spans.clear();
         result.triples.clear();
         Ok(result)
     }
@@ -73,11 +84,14 @@ impl relata_extraction {
         documents: &[Document<'_>],
         options: Option<&relata_options>,
     ) -> Result<()> {
-        let results =
-            model.inner.extract_batch(documents, &relata_options::or_defaults(options))?;
+        let options = relata_options::or_defaults(options);
+        let results = model.inner.extract_batch(documents, &options)?;
         self.outcomes.reset(results.len());
         for (index, found) in results.into_iter().enumerate() {
-            let found =
+            let found = found.and_then(|found| {
+                Ok((documents[index].byte_spans(&found.entities, options.offsets)?, found))
+            });
+            let (byte_spans, found) =
                 found.inspect_err(|error| self.outcomes.fail(index, error)).unwrap_or_default();
             self.documents.push(relata_document {
                 first_entity: self.entities.len() as u64,
@@ -91,6 +105,11 @@ impl relata_extraction {
                 type_index: entity.kind as u32,
                 score: entity.score,
             }));
+            self.byte_spans.extend(
+                byte_spans
+                    .iter()
+                    .map(|span| relata_span { start: span.start as u32, end: span.end as u32 }),
+            );
             self.triples.extend(found.triples.iter().map(|triple| relata_triple {
                 subject: triple.subject as u32,
                 relation: triple.relation as u32,
@@ -215,6 +234,16 @@ pub unsafe extern "C" fn relata_extraction_entities(
 ) -> *const relata_entity {
     // SAFETY: the header's rules.
     unsafe { lend(result.map(|result| &result.entities[..]), count) }
+}
+
+/// For each of those entities, its span in bytes, whatever the unit of the call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_extraction_byte_spans(
+    result: Option<&relata_extraction>,
+    count: *mut usize,
+) -> *const relata_span {
+    // SAFETY: the header's rules.
+    unsafe { lend(result.map(|result| &result.byte_spans[..]), count) }
 }
 
 /// The triples of all documents. A document has each (subject text, relation, object text) once.

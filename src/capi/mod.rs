@@ -12,6 +12,7 @@ mod model;
 mod options;
 mod pointers;
 mod scores;
+mod terms;
 
 pub use config::*;
 pub use error::*;
@@ -20,3 +21,4 @@ pub use library::*;
 pub use model::*;
 pub use options::*;
 pub use scores::*;
+pub use terms::*;

@@ -44,6 +44,28 @@ fn open(
     Ok(())
 }
 
+/// Opens the built-in English extractor. On failure `*model` is NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_model_open_default_extractor(
+    config: Option<&relata_config>,
+    model: Option<&mut MaybeUninit<*mut relata_model>>,
+    error: *mut *mut relata_error,
+) -> relata_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(error, || open(config, model, Model::default_extractor)) }
+}
+
+/// Opens the built-in English scorer. On failure `*model` is NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_model_open_default_scorer(
+    config: Option<&relata_config>,
+    model: Option<&mut MaybeUninit<*mut relata_model>>,
+    error: *mut *mut relata_error,
+) -> relata_status {
+    // SAFETY: the header's rules.
+    unsafe { guard(error, || open(config, model, Model::default_scorer)) }
+}
+
 /// Opens a .relata file. On failure `*model` is NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn relata_model_open(
@@ -102,6 +124,18 @@ pub extern "C" fn relata_model_type_name(
     guard_value(|| Some(model?.types.get(index as usize)?.as_ptr()))
 }
 
+/// The index of the relation with this name. An unknown name is an error that lists the known ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_model_find_relation(
+    model: Option<&relata_model>,
+    name: *const c_char,
+    index: Option<&mut MaybeUninit<u32>>,
+    error: *mut *mut relata_error,
+) -> relata_status {
+    // SAFETY: the header's rules.
+    unsafe { find(model.map(|model| model.inner.relations()), "relation", name, index, error) }
+}
+
 /// The index of the type with this name. An unknown name is an error that lists the known ones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn relata_model_find_type(
@@ -111,11 +145,23 @@ pub unsafe extern "C" fn relata_model_find_type(
     error: *mut *mut relata_error,
 ) -> relata_status {
     // SAFETY: the header's rules.
+    unsafe { find(model.map(|model| model.inner.types()), "type", name, index, error) }
+}
+
+/// # Safety
+/// As for [`guard`] and [`pointers::string`].
+unsafe fn find(
+    labels: Option<&[String]>,
+    what: &str,
+    name: *const c_char,
+    index: Option<&mut MaybeUninit<u32>>,
+    error: *mut *mut relata_error,
+) -> relata_status {
+    // SAFETY: the caller's promise.
     unsafe {
         guard(error, || {
-            let (types, name) =
-                (required(model, "model")?.inner.types(), pointers::string(name, "name")?);
-            required(index, "index")?.write(find_label(types, "type", name)? as u32);
+            let (labels, name) = (required(labels, "model")?, pointers::string(name, "name")?);
+            required(index, "index")?.write(find_label(labels, what, name)? as u32);
             Ok(())
         })
     }

@@ -8,9 +8,9 @@ use crate::{Device, Gazetteer};
 /// How to open a model.
 #[derive(Clone, Debug, Default)]
 pub struct Config {
-    pub(super) device: Device,
+    pub(crate) device: Device,
     pub(super) threads: usize,
-    pub(super) runtime: Option<PathBuf>,
+    pub(crate) runtime: Option<PathBuf>,
     pub(super) gazetteer: Option<Arc<Gazetteer>>,
 }
 
@@ -34,7 +34,8 @@ impl Config {
         self
     }
 
-    /// Types the entities that callers give without a type, in place of the model's own gazetteer.
+    /// Types the entities that callers give without a type, and gives names their ids in index
+    /// terms, in place of the model's own gazetteer.
     pub fn gazetteer(&mut self, gazetteer: impl Into<Arc<Gazetteer>>) -> &mut Self {
         self.gazetteer = Some(gazetteer.into());
         self

@@ -2,6 +2,7 @@
 
 mod batching;
 mod config;
+mod defaults;
 mod file;
 pub mod format;
 
@@ -12,6 +13,8 @@ use std::sync::Arc;
 
 pub(crate) use batching::{Batching, bert_inputs, padded};
 pub use config::Config;
+#[cfg(feature = "default-models")]
+pub use defaults::DEFAULT_EXTRACTOR;
 pub use file::ModelFile;
 pub(crate) use file::damaged;
 use format::{Architecture, Manifest, Stage, Target};
@@ -21,9 +24,10 @@ use crate::rrc::Extractor;
 use crate::runtime::{Runtime, Session};
 use crate::text::Tokenizer;
 use crate::typing::Typing;
-use crate::workers::Workers;
+use crate::workers::{Workers, on_own_thread};
 use crate::{
     Bags, Device, Document, ErrorKind, Extraction, Gazetteer, Instance, Options, Result, Scores,
+    Term, Wanted, search,
 };
 
 /// An open model. Any number of threads may call it at once, and clones share its weights.
@@ -54,12 +58,12 @@ impl Model {
             Ok(file) => ModelFile::read(BufReader::new(file)),
             Err(error) => Err(ErrorKind::Io.error(error)),
         };
-        Self::load(open().map_err(|error| error.about(path.display()))?, config)
+        on_own_thread(|| Self::load(open().map_err(|error| error.about(path.display()))?, config))
     }
 
     /// Opens a `.relata` file that is in memory. The bytes are not needed afterwards.
     pub fn from_bytes(bytes: &[u8], config: &Config) -> Result<Self> {
-        Self::load(ModelFile::read(Cursor::new(bytes))?, config)
+        on_own_thread(|| Self::load(ModelFile::read(Cursor::new(bytes))?, config))
     }
 
     fn load(file: ModelFile, config: &Config) -> Result<Self> {
@@ -69,7 +73,7 @@ impl Model {
             (given, _) => given.clone(),
         };
         let typing = Typing::new(&file.manifest, gazetteer)?;
-        let runtime = Runtime::get(config.runtime.as_deref())?;
+        let runtime = Runtime::get(config)?;
         let load_on = |device| Ok((Loader { file: &file, runtime, device }.job()?, device));
         let (job, device) = match config.device {
             Device::Auto => Device::TRIED_BY_AUTO
@@ -160,6 +164,33 @@ impl Model {
                 Err(self.wrong_kind("a CGRE model, which scores", "extract", "an RRC"))
             }
         }
+    }
+
+    /// The terms to index `text` under, in the order that their evidence starts. `found` is what
+    /// this model extracted from it with these `options`, less any triples that you took out.
+    ///
+    /// Each triple gives a term for each way to [ask](Self::query_term) for it, under every name
+    /// that the text gives its entities, and under their ids. `ids` is empty, or has the caller's id
+    /// for each of the entities; one without has the gazetteer's.
+    pub fn index_terms(
+        &self,
+        text: &str,
+        found: &Extraction,
+        ids: &[Option<&str>],
+        options: &Options,
+    ) -> Result<Vec<Term>> {
+        search::index_terms(self, text, found, ids, options.offsets)
+    }
+
+    /// The one term that finds the triples with this subject, relation and object. At least one of
+    /// the three is needed, and a relation that the model lacks is an error.
+    pub fn query_term(
+        &self,
+        subject: Wanted<'_>,
+        relation: Option<&str>,
+        object: Wanted<'_>,
+    ) -> Result<String> {
+        search::query_term(self, subject, relation, object)
     }
 
     /// Groups instances by their pair of entity ids, and scores each bag. Needs a CGRE model.

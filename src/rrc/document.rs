@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use crate::text::{checked_text, spans_to_bytes};
+use crate::{Offsets, Result};
+
 /// A text to extract from.
 #[derive(Clone, Copy, Debug)]
 pub struct Document<'a> {
@@ -19,6 +22,15 @@ impl<'a> Document<'a> {
     /// them in the same order, so a triple's indices lead back to the caller's ids.
     pub fn with_entities(self, entities: &'a [GivenEntity<'a>]) -> Self {
         Self { entities: Some(entities), ..self }
+    }
+
+    /// The bytes of entities that were found in it, and whose spans count `unit`.
+    pub(crate) fn byte_spans(&self, found: &[Entity], unit: Offsets) -> Result<Vec<Range<usize>>> {
+        let spans: Vec<_> = found.iter().map(|entity| entity.span.clone()).collect();
+        match unit {
+            Offsets::Bytes => Ok(spans),
+            Offsets::Utf16 => spans_to_bytes(checked_text(self.text)?, &spans, unit),
+        }
     }
 }
 

@@ -1,15 +1,14 @@
-//! Loads ONNX Runtime, once for the process.
+//! Starts ONNX Runtime, once for the process.
 
-use std::error::Error as _;
 use std::ffi::CStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use ort::environment::Environment;
+use ort::environment::{Environment, EnvironmentBuilder};
 use ort::logging::LogLevel;
 
-use super::locate;
-use crate::{ErrorKind, Result};
+use super::{library, locate};
+use crate::{Config, ErrorKind, Result};
 
 const FIRST_MINOR_WITH_TELEMETRY: u32 = 29;
 
@@ -20,9 +19,15 @@ pub(crate) struct Runtime {
     has_webgpu: Mutex<bool>,
 }
 
+/// ONNX Runtime's environment, for a Rust program that has `ort` sessions of its own. `ort` allows
+/// one environment in a process, so take this one in place of `ort::init`.
+pub fn environment(config: &Config) -> Result<Environment> {
+    Ok(Runtime::get(config)?.environment.clone())
+}
+
 impl Runtime {
     /// The first call that succeeds decides which library the process uses.
-    pub fn get(named: Option<&Path>) -> Result<&'static Self> {
+    pub fn get(config: &Config) -> Result<&'static Self> {
         // ONNX Runtime allows one environment in a process's life, so this is never dropped.
         static RUNTIME: OnceLock<Runtime> = OnceLock::new();
         static LOADING: Mutex<()> = Mutex::new(());
@@ -30,12 +35,8 @@ impl Runtime {
         if let Some(runtime) = RUNTIME.get() {
             return Ok(runtime);
         }
-        let path = named.map(Path::to_owned).or_else(locate::runtime).ok_or_else(|| {
-            ErrorKind::Runtime.error(
-                "ONNX Runtime was not found: run `relata setup`, or set ORT_DYLIB_PATH to its library",
-            )
-        })?;
-        let runtime = Self::load(&path).map_err(|cause| {
+        let path = library::path(config)?;
+        let runtime = Self::start(path.clone()).map_err(|cause| {
             ErrorKind::Runtime.error(format_args!(
                 "cannot use {} as ONNX Runtime (1.{} or newer is needed): {cause}",
                 path.display(),
@@ -46,13 +47,11 @@ impl Runtime {
         Ok(RUNTIME.get_or_init(|| runtime))
     }
 
-    fn load(path: &Path) -> Result<Self, String> {
-        // `ort` would look for a relative path beside the host's executable.
-        let path = match path.exists() {
-            true => std::path::absolute(path).map_err(|error| error.to_string())?,
-            false => path.to_owned(),
-        };
-        let version = read_version(&path)?;
+    fn start(path: PathBuf) -> Result<Self, String> {
+        let base = library::open(&path)?;
+        // SAFETY: ONNX Runtime returns a static string.
+        let version = unsafe { CStr::from_ptr((base.GetVersionString)()) };
+        let version = version.to_string_lossy().into_owned();
         let minor = version.split('.').nth(1).and_then(|minor| minor.parse().ok()).unwrap_or(0);
         if minor < ort::MINOR_VERSION {
             return Err(format!("it is version {version}"));
@@ -60,14 +59,7 @@ impl Runtime {
         if minor >= FIRST_MINOR_WITH_TELEMETRY {
             disable_telemetry();
         }
-        let environment = ort::init_from(&path)
-            .map_err(|error| error.to_string())?
-            .with_name("relata")
-            .with_telemetry(false)
-            .with_logger(Arc::new(forward_to_log))
-            .build()
-            .map_err(|error| error.to_string())?;
-        environment.set_log_level(LogLevel::Warning);
+        let environment = build(library::init(&path)?)?;
         Ok(Self { environment, path, version, has_webgpu: Mutex::new(false) })
     }
 
@@ -84,23 +76,14 @@ impl Runtime {
     }
 }
 
-/// Asks before `ort` does, since the answer decides whether telemetry must be switched off first.
-fn read_version(path: &Path) -> Result<String, String> {
-    type GetApiBase = unsafe extern "system" fn() -> *const ort::sys::OrtApiBase;
-    // SAFETY: the user chose this library, and ONNX Runtime gives `OrtGetApiBase` this signature
-    // and returns static data from it.
-    unsafe {
-        let library = libloading::Library::new(path).map_err(|error| {
-            error.source().map_or_else(|| error.to_string(), ToString::to_string)
-        })?;
-        let base = library
-            .get::<GetApiBase>(b"OrtGetApiBase")
-            .map_err(|_| "it is some other library, with no OrtGetApiBase")?();
-        let version = CStr::from_ptr(((*base).GetVersionString)()).to_string_lossy().into_owned();
-        // ONNX Runtime is not written to be unloaded.
-        std::mem::forget(library);
-        Ok(version)
-    }
+fn build(builder: EnvironmentBuilder) -> Result<Environment, String> {
+    let builder =
+        builder.with_name("relata").with_telemetry(false).with_logger(Arc::new(forward_to_log));
+    let environment = builder.build().map_err(|error| {
+        format!("{error}; a Rust program shares relata's through `relata::runtime::environment`")
+    })?;
+    environment.set_log_level(LogLevel::Warning);
+    Ok(environment)
 }
 
 /// The variable is the only full switch: the API call comes after the first event.

@@ -3,6 +3,8 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
+use crate::Device;
+
 /// One of Microsoft's builds that `relata setup` installs into the user's cache.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Package {
@@ -50,23 +52,41 @@ impl Package {
 
 /// Whether a runtime is named by `ORT_DYLIB_PATH`, lies beside relata, or is in the user's cache.
 pub fn is_installed() -> bool {
-    runtime().is_some()
+    runtime(Device::Cpu).is_some()
 }
 
-pub(super) fn runtime() -> Option<PathBuf> {
+pub(super) fn runtime(device: Device) -> Option<PathBuf> {
     let named = std::env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty());
     named.map(PathBuf::from).or_else(|| {
-        // Linked into a program, this is its `argv[0]`, which may name anything in the working folder.
-        let beside_us = process_path::get_dylib_path()
-            .filter(|path| {
-                path.file_name().is_some_and(|name| name.to_string_lossy().contains(DLL_SUFFIX))
-            })
-            .and_then(|path| path.canonicalize().ok())
-            .or_else(|| std::env::current_exe().ok())
-            .map(|path| path.with_file_name(Package::Cpu.library_name()));
+        // What comes with relata is for the CPU, and must not hide the build that a GPU needs.
+        let wants_cuda = matches!(device, Device::Cuda(_) | Device::TensorRt(_) | Device::Auto);
+        let for_device = Package::Cuda.cached().filter(|_| wants_cuda);
         // A process can load only one runtime, and the CUDA build serves the CPU as well.
-        first_file([beside_us, Package::Cuda.cached(), Package::Cpu.cached()])
+        let cached = [Package::Cuda.cached(), Package::Cpu.cached()];
+        first_file([for_device].into_iter().chain(shipped()).chain(cached))
     })
+}
+
+/// Beside us, or in an installation's `lib/relata`: in `lib` it would replace the user's own.
+fn shipped() -> [Option<PathBuf>; 2] {
+    let ours = own_file();
+    let folder = ours.as_deref().and_then(Path::parent);
+    let installed = folder.and_then(|folder| match folder.ends_with("bin") {
+        true => Some(folder.parent()?.join("lib/relata")),
+        false => Some(folder.join("relata")),
+    });
+    [folder, installed.as_deref()].map(|folder| Some(folder?.join(Package::Cpu.library_name())))
+}
+
+/// The shared library or the program that this code is in.
+pub(super) fn own_file() -> Option<PathBuf> {
+    // Linked into a program, this is its `argv[0]`, which may name anything in the working folder.
+    process_path::get_dylib_path()
+        .filter(|path| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().contains(DLL_SUFFIX))
+        })
+        .and_then(|path| path.canonicalize().ok())
+        .or_else(|| std::env::current_exe().ok())
 }
 
 pub(super) fn webgpu_plugin(runtime: &Path) -> Option<PathBuf> {

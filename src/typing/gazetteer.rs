@@ -1,4 +1,4 @@
-//! A table of names and their types.
+//! A table of names, with their types and ids.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,22 +6,29 @@ use std::path::Path;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
-use unicode_normalization::UnicodeNormalization;
 
+use crate::names::fold;
 use crate::options::find_label;
-use crate::{ErrorKind, Result, collapse_spaces, utf8_reader};
+use crate::{ErrorKind, Result, utf8_reader};
 
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 /// How far down the header may be, below a title.
 const HEADER_SEARCH_LINES: usize = 20;
 
-/// Names and their types. Names match whatever their case, spacing or Unicode form, and `_` counts
-/// as a space. A name that is listed twice keeps its first type.
+/// Names, with their types and ids. Names match whatever their case, spacing or Unicode form, and
+/// `_` counts as a space. A name that is listed twice keeps its first type, and has no id if it is
+/// listed with two.
 #[derive(Debug, Default)]
 pub struct Gazetteer {
-    names: HashMap<Box<str>, usize>,
+    names: HashMap<Box<str>, Listing>,
     /// With the line that each first stands on.
     types: IndexMap<String, usize>,
+}
+
+#[derive(Debug)]
+struct Listing {
+    kind: usize,
+    id: Option<Box<str>>,
 }
 
 /// Where a table's rows begin, and which columns matter.
@@ -30,6 +37,7 @@ struct Columns {
     separator: char,
     name: usize,
     kind: usize,
+    id: Option<usize>,
 }
 
 impl Gazetteer {
@@ -40,8 +48,8 @@ impl Gazetteer {
         file.and_then(Self::read).map_err(|error| error.about(path.display()))
     }
 
-    /// Reads a TSV or CSV table with the columns `name` and `type`. With no header, they are the
-    /// first two.
+    /// Reads a TSV or CSV table with the columns `name`, `type` and optionally `id`. With no
+    /// header, the first two columns are the name and the type.
     pub fn read(table: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
         utf8_reader(table).read_to_end(&mut bytes).map_err(|error| ErrorKind::Io.error(error))?;
@@ -62,7 +70,10 @@ impl Gazetteer {
             match (cell(columns.name), cell(columns.kind)) {
                 (Some(name), Some(kind)) => {
                     let kind = gazetteer.types.entry(kind.clone());
-                    gazetteer.names.entry(fold(name).into()).or_insert(kind.index());
+                    let id = columns.id.and_then(cell).map(String::as_str);
+                    (gazetteer.names.entry(fold(name).into()))
+                        .and_modify(|first| _ = first.id.take_if(|first| Some(&**first) != id))
+                        .or_insert_with(|| Listing { kind: kind.index(), id: id.map(Box::from) });
                     kind.or_insert(number);
                 }
                 (None, None) => {}
@@ -94,8 +105,13 @@ impl Gazetteer {
         Some(self.types.get_index(self.find(name)?)?.0)
     }
 
+    /// The id that the table gives `name`.
+    pub fn id_of(&self, name: &str) -> Option<&str> {
+        self.names.get(fold(name).as_str())?.id.as_deref()
+    }
+
     pub(super) fn find(&self, name: &str) -> Option<usize> {
-        self.names.get(fold(name).as_str()).copied()
+        Some(self.names.get(fold(name).as_str())?.kind)
     }
 }
 
@@ -105,13 +121,14 @@ impl Columns {
             SEPARATORS.into_iter().find_map(|separator| {
                 let cells = cells(line, separator);
                 let column = |title| cells.iter().position(|c| c.eq_ignore_ascii_case(title));
-                Some(Self { first_row, separator, name: column("name")?, kind: column("type")? })
+                let (name, kind, id) = (column("name")?, column("type")?, column("id"));
+                Some(Self { first_row, separator, name, kind, id })
             })
         });
         let headless = || {
             let line = lines.iter().find(|line| !line.trim().is_empty())?;
             let separator = SEPARATORS.into_iter().find(|&s| cells(line, s).len() > 1)?;
-            Some(Self { first_row: 0, separator, name: 0, kind: 1 })
+            Some(Self { first_row: 0, separator, name: 0, kind: 1, id: None })
         };
         header.or_else(headless).ok_or_else(|| {
             ErrorKind::Input.error("a gazetteer needs the columns name and type, as TSV or CSV")
@@ -138,10 +155,6 @@ fn cells(line: &str, separator: char) -> Vec<String> {
     reader.deserialize().next().and_then(|row| row.ok()).unwrap_or_else(as_written)
 }
 
-fn fold(name: &str) -> String {
-    collapse_spaces(&name.nfkc().collect::<String>().to_lowercase().replace('_', " ")).into_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -164,6 +177,14 @@ mod tests {
             assert_eq!(type_of(table, "MARSH,_zoe\u{308}").as_deref(), Some("PER"), "{table:?}");
             assert_eq!(type_of(table, "name"), None);
         }
+    }
+
+    #[test]
+    fn a_name_with_two_ids_has_none() {
+        let table =
+            "ID,name,type\nQ90,Paris,LOC\nQ8,Paris,PER\nQ90,Paris,LOC\nQ5,Oslo,LOC\nQ5,OSLO,LOC";
+        let gazetteer = Gazetteer::read(table.as_bytes()).unwrap();
+        assert_eq!([gazetteer.id_of("Paris"), gazetteer.id_of("oslo")], [None, Some("Q5")]);
     }
 
     #[test]

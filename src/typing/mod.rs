@@ -7,6 +7,7 @@ use std::sync::Arc;
 pub use gazetteer::Gazetteer;
 
 use crate::format::Manifest;
+use crate::names::normalise;
 use crate::options::find_label;
 use crate::{ErrorKind, Result};
 
@@ -26,6 +27,12 @@ impl Typing {
         };
         let other = types.iter().position(|name| Some(name) == manifest.other_type.as_ref());
         Ok(Self { types, gazetteer, other })
+    }
+
+    /// The gazetteer's id for `name`, as it is written or else without its article and stops.
+    pub fn id_of(&self, name: &str) -> Option<&str> {
+        let (table, _) = self.gazetteer.as_ref()?;
+        table.id_of(name).or_else(|| table.id_of(&normalise(name)))
     }
 
     pub fn type_of(&self, name: &str, given: Option<&str>) -> Result<usize> {

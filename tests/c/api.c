@@ -23,10 +23,12 @@
         relata_error_free(error);                                \
     } while (0)
 
+// The bindings read records at these sizes, with no padding.
 _Static_assert(sizeof(relata_status) == 4 && sizeof(relata_document) == 32 &&
                    sizeof(relata_entity) == 16 && sizeof(relata_triple) == 16 &&
                    sizeof(relata_mention) == 20 && sizeof(relata_instance) == 44 &&
-                   sizeof(relata_bag) == 56 && sizeof(relata_evidence) == 16,
+                   sizeof(relata_bag) == 56 && sizeof(relata_evidence) == 16 &&
+                   sizeof(relata_span) == 8 && sizeof(relata_term) == 24,
                "a record's layout never changes");
 
 static void check(int holds, const char *condition, int line) {
@@ -177,6 +179,33 @@ static void wrong_arguments_are_errors(const relata_model *model, relata_extract
     relata_options_free(NULL), relata_scores_free(NULL);
 }
 
+static void a_query_finds_its_term(const relata_model *model) {
+    const relata_status wrong = RELATA_ERROR_ARGUMENT;
+    const relata_entity entities[] = {{0, 11, 0, 1}, {24, 30, 0, 1}};
+    const uint64_t id_offsets[] = {0, 2, 2};
+    relata_triple born = {0, RELATA_NONE, 1, 1};
+    relata_terms *terms = relata_terms_new();
+#define INDEX(ids, offsets, error) \
+    relata_model_index_terms(model, CURIE, strlen(CURIE), entities, 2, &born, 1, ids, 2, offsets, NULL, terms, error)
+    FAILS(INDEX("Q1", id_offsets, &error), wrong, "triple 0");
+    CHECK(relata_model_find_relation(model, "place of birth", &born.relation, NULL) == RELATA_OK);
+    FAILS(INDEX("\xff\xfe", id_offsets, &error), RELATA_ERROR_INPUT, "id 0");
+    size_t count = 0;
+    CHECK(INDEX("Q1", NULL, NULL) == RELATA_OK && relata_terms_records(terms, &count) && count == 7);
+    CHECK(INDEX("Q1", id_offsets, NULL) == RELATA_OK);
+
+    char query[RELATA_TERM_SIZE];
+    CHECK(!relata_model_query_term(model, "Q1", "place of birth", NULL, RELATA_SUBJECT_IS_ID, query, NULL));
+    const relata_term *first = relata_terms_records(terms, &count);
+    CHECK(count == 11 && first->end == 30 && first->text_size == strlen(query));
+    CHECK(!strcmp(relata_terms_text(terms, NULL) + first->text_start, query));
+    FAILS(relata_model_query_term(model, NULL, "wife", NULL, 0, query, &error), RELATA_ERROR_INPUT, "wife");
+    CHECK(!*query);
+    FAILS(relata_model_query_term(model, "Ines", NULL, NULL, 4, query, &error), wrong, "flags");
+    FAILS(relata_model_query_term(model, "Ines", NULL, NULL, 0, NULL, &error), wrong, "`term` is NULL");
+    relata_terms_free(terms);
+}
+
 static void *extract_on_a_thread(void *model) {
     relata_extraction *result = relata_extraction_new();
     a_bad_document_fails_alone(model, result);
@@ -225,6 +254,7 @@ int main(void) {
     options_apply_to_a_call(model, result);
     given_entities_are_related(model, result);
     wrong_arguments_are_errors(model, result);
+    a_query_finds_its_term(model);
     threads_share_a_model(model);
     bags_are_scored_and_outlive_their_model(model);
     relata_model_free(model);

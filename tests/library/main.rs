@@ -5,4 +5,5 @@ mod extract;
 mod header;
 mod model_file;
 mod score;
+mod search;
 mod support;

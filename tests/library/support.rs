@@ -10,7 +10,7 @@ use relata_export::{Checkpoint, Precision, export};
 pub static EXTRACTOR: LazyLock<Model> = LazyLock::new(|| extractor(&Config::default()));
 
 pub fn extractor(config: &Config) -> Model {
-    Model::open(root().join("models/extractor.relata"), config).unwrap()
+    Model::default_extractor(config).unwrap()
 }
 
 pub fn root() -> &'static Path {

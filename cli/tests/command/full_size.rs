@@ -1,8 +1,12 @@
 //! Full-size checkpoints and public data, from the folder that `RELATA_SHARED` names.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::process::Command;
 use std::time::Duration;
+
+use indexmap::IndexMap;
+use relata::features::{Name, full_names};
 
 use crate::support::{Outcome, Scratch, assert_extractions, assert_scores, json_lines, root};
 
@@ -91,4 +95,32 @@ fn whole_articles_are_read_in_bounded_memory() {
             assert_eq!(entity["text"], text[start..end]);
         }
     }
+}
+
+#[test]
+#[ignore = "needs the shared checkpoints and data"]
+fn short_forms_join_the_names_that_docred_joins() {
+    let (mut joins, mut right, mut needed) = (0, 0, 0);
+    for example in relata_eval::read(&[shared("data/docred/test.json").into()]).unwrap() {
+        // Each distinct name, with the entities that have it.
+        let mut names: IndexMap<Name<'_>, HashSet<usize>> = IndexMap::new();
+        for (number, entity) in example.entities.iter().enumerate() {
+            for span in &entity.mentions {
+                let name = Name::new(&example.text[span.clone()], entity.kind.as_ref().unwrap());
+                names.entry(name).or_default().insert(number);
+            }
+            let own = names.iter().filter(|(_, entities)| entities.contains(&number));
+            needed +=
+                own.map(|(name, _)| &name.text).collect::<HashSet<_>>().len().saturating_sub(1);
+        }
+        let distinct: Vec<_> = names.keys().cloned().collect();
+        for (short, full) in full_names(&distinct, |_, _| false).into_iter().enumerate() {
+            if distinct[short].text != distinct[full].text {
+                joins += 1;
+                right += usize::from(!names[short].is_disjoint(&names[full]));
+            }
+        }
+    }
+    println!("{right} of {joins} joins are right, and {needed} are needed");
+    assert!(right * 100 >= joins * 80 && right * 100 >= needed * 30);
 }

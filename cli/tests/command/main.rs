@@ -2,6 +2,8 @@
 
 mod conformance;
 mod eval;
+#[cfg(unix)]
+mod export;
 mod extract;
 mod full_size;
 mod score;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use crate::support::{Outcome, Scratch};
 
@@ -50,4 +51,22 @@ fn a_library_in_the_working_folder_is_not_loaded() {
     scratch.write("relata/README.md", "A checkout, named as the command is.");
     scratch.write("libonnxruntime.so", "Not a library.");
     Outcome::of(scratch.command(&["info"]).arg0("relata"), b"").success();
+}
+
+#[test]
+fn a_runtime_that_is_copied_beside_the_command_is_the_one_it_uses() {
+    let scratch = Scratch::new();
+    scratch.write("app/LICENSE", "The user's own.");
+    Outcome::of(&mut scratch.command(&["setup", "--into", "app"]), b"").success();
+    let app = scratch.0.path().join("app").canonicalize().unwrap();
+    assert_eq!(fs::read(app.join("LICENSE")).unwrap(), b"The user's own.");
+    assert!(app.join("onnxruntime-LICENSE").is_file());
+
+    let copy = Command::new("cp").arg(env!("CARGO_BIN_EXE_relata")).arg(&app).status();
+    assert!(copy.unwrap().success());
+    let info = Outcome::of(Command::new(app.join("relata")).arg("info").env_clear(), b"").success();
+    assert!(
+        info.contains(&format!("\"runtime_path\":\"{}/libonnxruntime", app.display())),
+        "{info}"
+    );
 }

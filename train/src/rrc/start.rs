@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use ndarray::{Array2, Axis};
+use relata::features::DEFAULT_EXTRACTOR;
 use relata::features::{tag, tag_count};
 use relata_export::parts::{
     BertConfig, CASES, RrcConfig, Tensors, Unfolded, read_json, read_tensors, read_text, unfold,
@@ -17,7 +18,6 @@ use crate::folder::WEIGHTS;
 use crate::pretrained::Pretrained;
 use crate::weights::Fresh;
 
-const DEFAULT_EXTRACTOR: &[u8] = include_bytes!("../../../models/extractor.relata");
 const EMOJI: &str = "[\u{2600}-\u{266c}\u{2670}-\u{27bf}\u{2b00}-\u{2bff}\u{1f000}-\u{1faff}]";
 const WIDTH: usize = 192;
 const DISTANCE_BUCKETS: usize = 32;
