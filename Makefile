@@ -1,28 +1,43 @@
 CARGO ?= cargo
 CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
 RELEASE := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
 OUT := $(RELEASE)/c
 
 # The file that cargo writes, and the name that programs linked to it ask for.
 ifeq ($(shell uname),Darwin)
-LIBRARY := librelata.dylib
+SUFFIX := dylib
 SONAME := librelata.1.dylib
 else
-LIBRARY := librelata.so
+SUFFIX := so
 SONAME := librelata.so.1
 endif
+LIBRARY := librelata.$(SUFFIX)
 
-COMPILE := $(CC) -std=c11 -Wall -Wextra -Werror -Iinclude $(CFLAGS)
+# The bindings to test and to package: by default, those whose toolchain is here.
+has = $(shell command -v $(1) > /dev/null && echo $(2))
+BINDINGS ?= $(call has,$(firstword $(CXX)),cpp) $(call has,go,go) $(call has,javac,$(call has,mvn,java))
+SKIPPED := $(filter-out $(BINDINGS),cpp go java)
+
+WARNINGS := -Wall -Wextra -Werror
+COMPILE := $(CC) -std=c11 $(WARNINGS) -Iinclude $(CFLAGS)
+COMPILE_CPP := $(CXX) -std=c++17 $(WARNINGS) -Wpedantic -Wconversion -Iinclude -Ibindings/cpp/include $(CXXFLAGS)
 LINK := -L$(RELEASE) -Wl,-rpath,$(RELEASE) -lrelata -pthread
+GO := CGO_LDFLAGS="-L$(RELEASE) -Wl,-rpath,$(RELEASE)" go
+MAVEN := mvn --batch-mode --quiet -Drelata.build=$(RELEASE)
 
-.PHONY: all library runtime test test-train test-rust test-c test-memory header bench
+.PHONY: all library runtime header bench
+.DELETE_ON_ERROR:
 
-all: library $(OUT)/extract $(OUT)/score
+all: library $(OUT)/extract $(OUT)/score $(OUT)/search
 
 library:
 	$(CARGO) build --release --locked
 	ln -sf $(LIBRARY) $(RELEASE)/$(SONAME)
 	mkdir -p $(OUT)
+
+# What depends on this is made again only if cargo changed it.
+$(RELEASE)/$(LIBRARY): library ;
 
 # Any command that opens a model installs ONNX Runtime if there is none.
 runtime: library
@@ -31,36 +46,10 @@ runtime: library
 $(OUT)/%: examples/c/%.c library
 	$(COMPILE) $< -o $@ $(LINK)
 
-$(OUT)/api: tests/c/api.c library
-	$(COMPILE) $< -o $@ $(LINK)
-
-$(OUT)/api-sanitized: tests/c/api.c library
-	$(COMPILE) -fsanitize=address,undefined -fno-sanitize-recover=all $< -o $@ $(LINK)
-
-$(OUT)/leave: tests/c/leave.c library
-	$(COMPILE) $< -o $@ -ldl
-
-test: test-c test-rust test-train
-
-test-rust: runtime
-	$(CARGO) test --release --locked
-
-test-train: runtime
-	$(CARGO) test --release --locked --package relata-train
-
-test-c: all runtime $(OUT)/api $(OUT)/leave
-	$(OUT)/api
-	for round in $$(seq 50); do $(OUT)/leave $(RELEASE)/$(SONAME) || exit 1; done
-	$(OUT)/extract models/extractor.relata "Marie Curie was born in Warsaw." | grep "Marie Curie | place of birth | Warsaw"
-	$(OUT)/score tests/fixtures/format-1/pcnn-gat.relata | grep "^Ines Varga | .* | Porto | .* born in Porto"
-
-test-memory: runtime $(OUT)/api $(OUT)/api-sanitized
-	$(OUT)/api-sanitized
-	valgrind --quiet --error-exitcode=1 --suppressions=tests/c/valgrind.supp \
-		--leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite $(OUT)/api
-
 header:
-	RELATA_WRITE_HEADER=1 $(CARGO) test --release --locked --test library header
+	RELATA_WRITE_HEADER=1 $(CARGO) test --release --locked --test library the_header_is_fresh
 
-bench: runtime
-	$(CARGO) bench --locked --bench speed
+include packaging/package.mk examples/examples.mk tests/test.mk
+
+bench: runtime $(BINDINGS:%=host-%)
+	RELATA_BINDINGS="$(BINDINGS)" $(CARGO) bench --locked --bench speed -- $(ONLY)

@@ -1,35 +1,46 @@
 //! Times each job through each interface, beside the baselines. `docs/performance.md` has the
-//! method. Contenders take turns within a round, so a slow spell of the machine slows them all.
+//! method. An argument, `baselines` or `bindings`, runs only that part.
 
+mod bindings;
+#[path = "../../tests/bindings/host.rs"]
+mod host;
+mod race;
 #[allow(unsafe_code)]
 mod through_c;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 use std::{env, fs};
 
+use host::built;
+use race::{Contender, race, timed};
 use relata::{Config, Document, Instance, Mention, Model, Options, Place};
 use relata_export::{Checkpoint, Precision, export};
 use serde_json::Value;
 use through_c::CModel;
 
 const THREADS: usize = 2;
-const ROUNDS: usize = 9;
-
-/// A name, and a run that returns its items per second.
-type Contender<'a> = (&'static str, Box<dyn FnMut() -> f64 + 'a>);
 
 fn main() {
     let shared = PathBuf::from(env::var_os("RELATA_SHARED").unwrap_or("../shared".into()));
+    let is_asked = |part| env::args().any(|argument| argument == part);
+    if !is_asked("bindings") {
+        beside_baselines(&shared);
+    }
+    if !is_asked("baselines") {
+        bindings::compare(&shared);
+    }
+}
+
+fn beside_baselines(shared: &Path) {
     let scratch = tempfile::tempdir().unwrap();
     for precision in [Precision::F32, Precision::Int8] {
         let path = scratch.path().join(format!("cgre-{precision}.relata"));
         export(&Checkpoint::folder(shared.join("checkpoints/cgre-wiki")), precision, &path)
             .unwrap();
-        score(&shared, &path, precision);
+        score(shared, &path, precision);
     }
-    extract(&shared, Path::new("models/extractor.relata"));
+    extract(shared, Path::new("models/extractor.relata"));
 }
 
 fn score(shared: &Path, path: &Path, precision: Precision) {
@@ -118,25 +129,11 @@ fn instance((source, record): (u64, &Value)) -> Instance<'_> {
     Instance { text: record["text"].as_str().unwrap(), head, tail, source }
 }
 
-fn timed<'a>(name: &'static str, items: usize, mut work: impl FnMut() + 'a) -> Contender<'a> {
-    let run = move || {
-        let start = Instant::now();
-        work();
-        items as f64 / start.elapsed().as_secs_f64()
-    };
-    (name, Box::new(run))
-}
-
 /// The whole process: starting, opening the model, reading the input and writing JSON.
 fn command(arguments: &[&str], paths: &[&Path]) -> impl FnMut() + use<> {
-    let mut command = Command::new(built("../relata"));
+    let mut command = Command::new(built("relata"));
     command.args(arguments).args(paths).arg(format!("--threads={THREADS}")).stdout(Stdio::null());
     move || assert!(command.status().unwrap().success())
-}
-
-/// A file that cargo has put near this program.
-fn built(name: &str) -> PathBuf {
-    env::current_exe().unwrap().with_file_name(name)
 }
 
 /// The `ort` figure that a baseline script reports, if a Python to run it is named.
@@ -152,23 +149,4 @@ fn baseline<'a>(shared: &Path, script: &str, paths: &[&Path]) -> Option<Contende
         serde_json::from_slice::<Value>(&output.stdout).unwrap()["ort"].as_f64().unwrap()
     };
     Some(("stock ONNX Runtime", Box::new(run)))
-}
-
-/// Prints each contender's median rate, and its ratio to the first contender's in the same round.
-fn race(title: &str, mut contenders: Vec<Contender<'_>>) {
-    let mut round = || contenders.iter_mut().map(|(_, run)| run()).collect::<Vec<_>>();
-    let count = env::var("RELATA_ROUNDS").map_or(ROUNDS, |count| count.parse().unwrap());
-    let rounds: Vec<_> = (0..count).map(|_| round()).collect();
-    let sorted = |figure: &dyn Fn(&Vec<f64>) -> f64| {
-        let mut figures: Vec<_> = rounds.iter().map(figure).collect();
-        figures.sort_by(f64::total_cmp);
-        figures
-    };
-    println!("{title}");
-    for (number, (name, _)) in contenders.iter().enumerate() {
-        let (rates, ratios) =
-            (sorted(&|round| round[number]), sorted(&|round| round[number] / round[0]));
-        let [least, median, most] = [0, count / 2, count - 1].map(|place| ratios[place]);
-        println!("  {name:20}{:8.0}  {median:.2}× ({least:.2} to {most:.2})", rates[count / 2]);
-    }
 }

@@ -53,7 +53,8 @@ impl CModel {
     pub fn open(path: &Path) -> Self {
         // SAFETY: this is our own library.
         let library =
-            unsafe { Library::new(built(&format!("{DLL_PREFIX}relata{DLL_SUFFIX}"))) }.unwrap();
+            unsafe { Library::new(built(&format!("deps/{DLL_PREFIX}relata{DLL_SUFFIX}"))) }
+                .unwrap();
         let (path, mut model) = (CString::new(path.to_str().unwrap()).unwrap(), null_mut());
         let config = call!(library, relata_config_new() -> Handle);
         call!(library, relata_config_set_threads(config => Handle, THREADS as u32 => u32, null_mut() => Handle) -> i32);

@@ -1,0 +1,35 @@
+package relata;
+
+import com.sun.jna.Pointer;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+
+/** The items of a batch that failed alone. */
+final class Failures {
+  private final Map<Integer, RelataException> errors = new TreeMap<>();
+
+  /** An unknown type gets an index past the types, so that the library fails its item alone. */
+  int typeIndex(Labels types, String name, int item) {
+    try {
+      return name == null ? Abi.NONE : types.index(name);
+    } catch (RelataException unknown) {
+      errors.putIfAbsent(item, unknown);
+      return types.names.size();
+    }
+  }
+
+  /** Adds the library's failures to those above, which alone know the name of their type. */
+  Map<Integer, RelataException> with(ByteBuffer statuses, IntFunction<Pointer> message) {
+    for (int item = 0; statuses.hasRemaining(); item++) {
+      int status = statuses.getInt();
+      if (status != 0) {
+        errors.computeIfAbsent(
+            item, i -> new RelataException(Status.of(status), Calls.fromC(message.apply(i))));
+      }
+    }
+    return Collections.unmodifiableMap(errors);
+  }
+}
