@@ -1,7 +1,7 @@
 //! Each binding beside Rust. A host's time is from its language's own strings to its own results.
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 use std::{env, fs};
 
@@ -10,8 +10,9 @@ use serde_json::Value;
 
 use crate::host::{Host, Language};
 use crate::race::{Contender, race};
-use crate::{instance, open};
+use crate::{instance, open, some_articles};
 
+const EXTRACTOR: &str = "models/extractor.relata";
 const TINY_EXTRACTOR: &str = "tests/fixtures/format-1/rrc-tiny.relata";
 /// Until the JVM has compiled its side.
 const WARM_UP_SECONDS: f64 = 3.0;
@@ -26,6 +27,7 @@ pub fn compare(shared: &Path) {
     let hosts = Hosts(hosts.collect());
     extract(&hosts, shared);
     score(&hosts, shared);
+    index_terms(&hosts, shared);
     hosts.0.into_iter().for_each(|(_, host)| host.into_inner().finish());
 }
 
@@ -33,14 +35,8 @@ fn extract(hosts: &Hosts, shared: &Path) {
     let sentences = fs::read_to_string(shared.join("data/nyt24/sentences.txt")).unwrap();
     let short = "Marie Curie was born in Warsaw.\n".repeat(2000);
     for (title, path, texts, rows, batch) in [
-        (
-            "Default extractor, nyt24 in calls of 500",
-            "models/extractor.relata",
-            &sentences,
-            500,
-            500,
-        ),
-        ("Default extractor, one short text a call", "models/extractor.relata", &short, 50, 1),
+        ("Default extractor, 500 of nyt24 in one call", EXTRACTOR, &sentences, 500, 500),
+        ("Default extractor, one short text a call", EXTRACTOR, &short, 50, 1),
         // The model's own time would hide the binding's.
         ("A tiny extractor, one short text a call", TINY_EXTRACTOR, &short, 2000, 1),
     ] {
@@ -82,14 +78,39 @@ fn score(hosts: &Hosts, shared: &Path) {
     }
 }
 
+fn index_terms(hosts: &Hosts, shared: &Path) {
+    let sentences = fs::read_to_string(shared.join("data/nyt24/sentences.txt")).unwrap();
+    let one_line =
+        |file: &PathBuf| fs::read_to_string(file).unwrap().replace(char::is_control, " ");
+    let articles: Vec<_> = some_articles(shared).iter().map(one_line).collect();
+    let (model, options) = (open(EXTRACTOR.as_ref()), Options::default());
+    for (title, texts) in [
+        ("Index terms of a sentence of nyt24", sentences),
+        ("Index terms of a Wikipedia article", articles.join("\n") + "\n"),
+    ] {
+        let extract = |text| (text, model.extract(text, &options).unwrap());
+        let kept: Vec<_> = texts.lines().map(extract).collect();
+        let in_rust = || {
+            for (text, found) in &kept {
+                model.index_terms(text, found, &[], &options).unwrap();
+            }
+        };
+        hosts.prepare(EXTRACTOR, &texts);
+        hosts.tell(&["keep"]);
+        hosts.race(title, "terms", [kept.len(), 1], in_rust);
+    }
+}
+
 impl Hosts {
+    fn tell(&self, command: &[&str]) {
+        self.0.iter().for_each(|(_, host)| drop(host.borrow_mut().ask(command).unwrap()));
+    }
+
     fn prepare(&self, model: &str, rows: &str) {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, rows).unwrap();
-        for (_, host) in &self.0 {
-            host.borrow_mut().open(model);
-            host.borrow_mut().ask(&["load", file.path().to_str().unwrap()]).unwrap();
-        }
+        self.0.iter().for_each(|(_, host)| drop(host.borrow_mut().open(model)));
+        self.tell(&["load", file.path().to_str().unwrap()]);
     }
 
     fn race(&self, title: &str, job: &str, [rows, batch]: [usize; 2], in_rust: impl FnMut()) {

@@ -99,10 +99,8 @@ fn extract(shared: &Path, path: &Path) {
         ],
     );
 
-    let mut files: Vec<_> =
-        fs::read_dir(shared.join("data/wikipedia")).unwrap().map(|f| f.unwrap().path()).collect();
-    files.sort();
-    let files: Vec<_> = files.iter().step_by(10).map(PathBuf::as_path).collect();
+    let files = some_articles(shared);
+    let files: Vec<_> = files.iter().map(PathBuf::as_path).collect();
     let articles: Vec<_> = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     let articles: Vec<_> = articles.iter().map(String::as_str).collect();
     let kilobytes = articles.concat().len() / 1000;
@@ -114,6 +112,14 @@ fn extract(shared: &Path, path: &Path) {
             timed("command", kilobytes, command(&["extract"], &files)),
         ],
     );
+}
+
+/// Every tenth of the Wikipedia articles.
+fn some_articles(shared: &Path) -> Vec<PathBuf> {
+    let mut files: Vec<_> =
+        fs::read_dir(shared.join("data/wikipedia")).unwrap().map(|f| f.unwrap().path()).collect();
+    files.sort();
+    files.into_iter().step_by(10).collect()
 }
 
 fn open(path: &Path) -> Model {

@@ -7,6 +7,8 @@
 //! | `load FILE` | Reads rows: a text, then for `score` a name, an id and a type for each entity | |
 //! | `extract ROWS BATCH` | Extracts from the first rows, in batches | Seconds, and the triples |
 //! | `score ROWS BATCH` | Scores them | Seconds, and the last bag's best score |
+//! | `keep` | Extracts from all rows, for `terms` | |
+//! | `terms ROWS BATCH` | Makes the index terms of what it kept | Seconds, and the terms |
 //! | `transcript UNIT` | Prints the rows' transcript first | |
 //! | `busy` | Starts a thread that extracts for ever | |
 
@@ -74,7 +76,7 @@ impl Host {
         self.ask(&["open", model, "cpu", ""]).unwrap()
     }
 
-    /// The seconds that `extract` or `score` took, and its result.
+    /// The seconds that `extract`, `score` or `terms` took, and its result.
     pub fn run(&mut self, job: &str, rows: usize, batch: usize) -> [f64; 2] {
         let answer = self.ask(&[job, &rows.to_string(), &batch.to_string()]).unwrap();
         <[_; 2]>::from(answer.split_once('\t').unwrap()).map(|figure| figure.parse().unwrap())

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import relata.Bag;
 import relata.Config;
+import relata.Extraction;
 import relata.Instance;
 import relata.Mention;
 import relata.Model;
@@ -22,6 +23,7 @@ public final class Host {
   private final PrintStream out = new PrintStream(System.out, true, UTF_8);
   private final List<String> texts = new ArrayList<>();
   private final List<Instance> instances = new ArrayList<>();
+  private List<Extraction> kept;
   private Model model;
 
   private Host() {}
@@ -50,6 +52,10 @@ public final class Host {
       case "score" -> {
         return timed(command, instances, (batch, before) -> score(batch));
       }
+      case "terms" -> {
+        return timed(command, kept, this::terms);
+      }
+      case "keep" -> kept = model.extractBatch(texts);
       case "load" -> load(Path.of(command[1]));
       case "transcript" -> new Transcript(out).print(model, texts);
       case "busy" -> startBusyThread();
@@ -109,6 +115,13 @@ public final class Host {
   private float score(List<Instance> batch) {
     List<Bag> bags = model.score(batch).bags();
     return bags.get(bags.size() - 1).evidence().get(0).score();
+  }
+
+  private float terms(List<Extraction> batch, float count) {
+    for (Extraction found : batch) {
+      count += model.indexTerms(found).size();
+    }
+    return count;
   }
 
   private void startBusyThread() throws InterruptedException {

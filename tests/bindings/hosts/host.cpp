@@ -13,6 +13,7 @@ using Fields = std::vector<std::string>;
 std::optional<relata::Model> model;
 std::vector<Fields> rows;
 std::vector<std::string> texts;
+std::vector<relata::Extraction> kept;
 
 Fields split(const std::string &line) {
     Fields fields;
@@ -39,11 +40,11 @@ void load(const std::string &path) {
 
 // Cuts the rows into batches, and then times `job` on them.
 template <class Item, class Job>
-std::string timed(const Fields &command, Item (*item)(const Fields &), Job job) {
+std::string timed(const Fields &command, Item (*item)(size_t row), Job job) {
     std::vector<std::vector<Item>> batches;
     for (size_t row = 0; row < std::stoul(command[1]); row++) {
         if (row % std::stoul(command[2]) == 0) batches.emplace_back();
-        batches.back().push_back(item(rows[row]));
+        batches.back().push_back(item(row));
     }
     double result = 0;
     auto start = std::chrono::steady_clock::now();
@@ -52,9 +53,12 @@ std::string timed(const Fields &command, Item (*item)(const Fields &), Job job) 
     return std::to_string(seconds.count()) + '\t' + std::to_string(result);
 }
 
-std::string_view text_of(const Fields &row) { return row[0]; }
+size_t number_of(size_t row) { return row; }
 
-relata::Instance instance_of(const Fields &row) {
+std::string_view text_of(size_t row) { return texts[row]; }
+
+relata::Instance instance_of(size_t number) {
+    const Fields &row = rows[number];
     return {row[0], {row[1], row[3], row[2]}, {row[4], row[6], row[5]}};
 }
 
@@ -69,8 +73,15 @@ std::string answer(const Fields &command) {
         return timed(command, instance_of, [](const auto &batch, double &best) {
             best = model->score(batch).bags.back().evidence[0].score;
         });
+    if (command[0] == "terms")
+        return timed(command, number_of, [](const auto &batch, double &terms) {
+            for (size_t row : batch)
+                terms += static_cast<double>(model->index_terms(texts[row], kept[row]).size());
+        });
     if (command[0] == "load") {
         load(command[1]);
+    } else if (command[0] == "keep") {
+        kept = model->extract_batch(texts);
     } else {
         relata::Options options;
         options.offsets =

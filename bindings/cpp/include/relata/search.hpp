@@ -3,6 +3,8 @@
 #ifndef RELATA_SEARCH_HPP
 #define RELATA_SEARCH_HPP
 
+#include <variant>
+
 #include "extraction.hpp"
 
 namespace relata {

@@ -19,6 +19,7 @@ var (
 	model     *relata.Model
 	texts     []string
 	instances []relata.Instance
+	kept      []relata.Extraction
 )
 
 func must[T any](value T, err error) T {
@@ -86,6 +87,13 @@ func score(batch []relata.Instance, _ float32) float32 {
 	return bags[len(bags)-1].Evidence[0].Score
 }
 
+func terms(batch []relata.Extraction, count float32) float32 {
+	for _, found := range batch {
+		count += float32(len(must(model.IndexTerms(found))))
+	}
+	return count
+}
+
 func answer(command []string) (string, error) {
 	switch command[0] {
 	case "open":
@@ -94,6 +102,10 @@ func answer(command []string) (string, error) {
 		return timed(command, texts, extract), nil
 	case "score":
 		return timed(command, instances, score), nil
+	case "terms":
+		return timed(command, kept, terms), nil
+	case "keep":
+		kept = must(model.ExtractBatch(ctx, texts))
 	case "load":
 		load(command[1])
 	case "transcript":
