@@ -4,10 +4,14 @@ mod short_forms;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) use short_forms::is_person;
 pub use short_forms::{Name, full_names};
+pub(crate) use short_forms::{is_person, without_legal_form};
 
 use crate::collapse_spaces;
+
+/// How many of an entity's names are taken from a document, and how many from a gazetteer. A
+/// triple's terms grow with the square of this.
+pub(crate) const MAX_NAMES: usize = 6;
 
 /// A name without the differences of case, spacing, typography and Unicode form.
 pub(crate) fn fold(name: &str) -> String {
@@ -23,13 +27,20 @@ pub(crate) fn fold(name: &str) -> String {
     collapse_spaces(&letters.to_uppercase().to_lowercase().nfc().collect::<String>()).into_owned()
 }
 
-/// A folded name without its article and the stops of its abbreviations: "the U.S." is "us".
+/// A folded name without its article, the commas between its words, and the stops and spaces of
+/// its initials: "the U.S." and "U. S." are "us".
 pub(crate) fn normalise(name: &str) -> String {
     let folded = fold(name);
     let mut after_letter = false;
     let is_kept =
         |&c: &char| !(std::mem::replace(&mut after_letter, c.is_alphabetic()) && c == '.');
-    folded.strip_prefix("the ").unwrap_or(&folded).chars().filter(is_kept).collect()
+    let name: String =
+        folded.strip_prefix("the ").unwrap_or(&folded).chars().filter(is_kept).collect();
+    let is_initial = |word: &str| word.parse().is_ok_and(char::is_alphabetic);
+    let words = name.split(' ').map(|word| word.trim_end_matches(','));
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    let runs = words.chunk_by(|word, next| is_initial(word) && is_initial(next));
+    runs.map(<[_]>::concat).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -43,7 +54,9 @@ mod tests {
             ["Baden–Württemberg", "baden-würt\u{ad}temberg"],
             ["Große Straße", "GROSSE_STRAẞE"],
             ["The U.S.", "ＵＳ"],
-            ["Kestrel Inc.", "kestrel inc"],
+            ["Kestrel, Inc.", "kestrel inc"],
+            ["J. R. R. Tolkien", "J.R.R. Tolkien"],
+            ["Washington , D.C.", "Washington DC"],
             ["Οδυσσέας", "ΟΔΥΣΣΈΑΣ"],
         ] {
             assert_eq!(normalise(one), normalise(other));
@@ -52,7 +65,15 @@ mod tests {
 
     #[test]
     fn other_names_stay_apart() {
-        for [one, other] in [["3.5", "35"], ["Theo", "o"], ["The", ""], ["Peña", "Pena"]] {
+        for [one, other] in [
+            ["3.5", "35"],
+            ["Theo", "o"],
+            ["The", ""],
+            ["Peña", "Pena"],
+            ["1 2", "12"],
+            ["1,5", "15"],
+            ["J. Ames", "James"],
+        ] {
             assert_ne!(normalise(one), normalise(other));
         }
     }

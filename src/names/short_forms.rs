@@ -15,7 +15,21 @@ const PERSON_TYPES: [&str; 5] = ["per", "pers", "person", "peop", "people"];
 const COMPANY_TYPES: [&str; 4] = ["org", "organization", "organisation", "company"];
 const GENERATIONS: [&str; 2] = ["jr", "sr"];
 const NOT_IN_ACRONYMS: [&str; 8] = ["&", "and", "de", "for", "in", "of", "on", "the"];
-/// What a company's everyday name leaves off.
+/// Those that end no other kind of name.
+const LEGAL_FORMS: [&str; 11] = [
+    "corp",
+    "corporation",
+    "gmbh",
+    "inc",
+    "incorporated",
+    "limited",
+    "llc",
+    "llp",
+    "ltd",
+    "oyj",
+    "plc",
+];
+/// What else a company's everyday name leaves off.
 const COMPANY_WORDS: &[&str] = &[
     "&",
     "ab",
@@ -29,29 +43,18 @@ const COMPANY_WORDS: &[&str] = &[
     "company",
     "computer",
     "computers",
-    "corp",
-    "corporation",
     "electronics",
     "enterprises",
     "foods",
-    "gmbh",
     "group",
     "holdings",
-    "inc",
-    "incorporated",
     "industries",
     "laboratories",
     "labs",
-    "limited",
-    "llc",
-    "llp",
-    "ltd",
     "motor",
     "motors",
     "nv",
-    "oyj",
     "pharmaceuticals",
-    "plc",
     "pty",
     "sa",
     "se",
@@ -85,6 +88,16 @@ impl<'a> Name<'a> {
 
 pub(crate) fn is_person(kind: &str) -> bool {
     PERSON_TYPES.iter().any(|person| kind.eq_ignore_ascii_case(person))
+}
+
+fn is_company(kind: &str) -> bool {
+    COMPANY_TYPES.iter().any(|company| kind.eq_ignore_ascii_case(company))
+}
+
+/// "apple" for the company "apple inc".
+pub(crate) fn without_legal_form<'a>(name: &'a Name<'_>) -> Option<&'a str> {
+    let (short, last) = name.text.rsplit_once(' ')?;
+    (is_company(name.kind) && LEGAL_FORMS.contains(&last)).then_some(short)
 }
 
 /// For each name, the index of its entity's fullest name, which may be its own.
@@ -135,8 +148,9 @@ fn forms(words: &[&str], kind: &str) -> Vec<Form> {
         acronyms.extend([acronym(words, &NOT_IN_ACRONYMS), acronym(words, &[])]);
         if is_person(kind) {
             forms.extend(person_forms(words));
-        } else if COMPANY_TYPES.iter().any(|company| kind.eq_ignore_ascii_case(company)) {
-            let lengths = (1..words.len()).rev().take_while(|&n| COMPANY_WORDS.contains(&words[n]));
+        } else if is_company(kind) {
+            let is_left_off = |word| LEGAL_FORMS.contains(word) || COMPANY_WORDS.contains(word);
+            let lengths = (1..words.len()).rev().take_while(|&n| is_left_off(&words[n]));
             for short in lengths.map(|length| &words[..length]) {
                 forms.push(short.join(" "));
                 acronyms.push(acronym(short, &NOT_IN_ACRONYMS));

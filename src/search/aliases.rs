@@ -4,11 +4,8 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::part::Part;
-use crate::names::{Name, full_names, is_person};
-use crate::{Extraction, Model};
-
-/// A triple's terms grow with the square of this.
-const MAX_NAMES: usize = 6;
+use crate::names::{MAX_NAMES, Name, full_names, is_person, without_legal_form};
+use crate::{Extraction, Gazetteer, Model};
 
 /// For each mention, its parts, which begin with "any".
 pub(super) struct Aliases(Vec<Vec<Part>>);
@@ -50,25 +47,22 @@ impl Aliases {
             }
         }
 
+        let listed = model.typing().gazetteer().map(|table| Listed::new(table, &names));
         let parts = |mention: usize| {
             let entity = &entities[&full[name_of[mention]]];
-            let (mut namings, mut id) = (vec![mention], given_id(mention));
+            let (mut known, mut id) = (vec![name(mention)], given_id(mention));
             // With two ids, the caller has said that these mentions are not one entity.
             if entity.given_ids.len() <= 1 {
-                namings.extend(&entity.namings);
+                known = entity.namings.iter().map(|&naming| name(naming)).chain(known).collect();
                 id = entity.given_ids.iter().next().copied();
             }
-            let has_full_name = namings.iter().any(|&naming| name(naming).text.contains(' '));
-            let listed_id = |&naming: &usize| {
-                // The gazetteer's "Curie" need not be the Curie whom this document names in full.
-                let Name { text, kind, .. } = name(naming);
-                let is_doubtful = has_full_name && is_person(kind) && !text.contains(' ');
-                model.typing().id_of(written[naming]).filter(|_| id.is_none() && !is_doubtful)
-            };
-            let ids = id.into_iter().chain(namings.iter().filter_map(listed_id)).map(Part::id);
-            let names = namings.iter().map(|&naming| Part::normal_name(&name(naming).text));
+            let id = id.or_else(|| listed.as_ref()?.id_of(&known));
+            let listed = listed.as_ref().zip(id).map(|(listed, id)| listed.table.names_of(id));
+            let names = (known.iter().map(|name| name.text.as_str()))
+                .chain(known.iter().copied().filter_map(without_legal_form))
+                .chain(listed.into_iter().flatten().map(String::as_str));
             let mut parts = vec![Part::ANY];
-            for part in names.chain(ids).flatten() {
+            for part in names.filter_map(Part::normal_name).chain(id.and_then(Part::id)) {
                 if !parts.contains(&part) {
                     parts.push(part);
                 }
@@ -80,5 +74,30 @@ impl Aliases {
 
     pub fn of(&self, mention: usize) -> &[Part] {
         &self.0[mention]
+    }
+}
+
+/// A gazetteer, as far as one document can trust it: its "Curie" or "ABC" need not be the one that
+/// the document names in full.
+struct Listed<'a> {
+    table: &'a Gazetteer,
+    words_of_full_names: HashSet<&'a str>,
+}
+
+impl<'a> Listed<'a> {
+    fn new(table: &'a Gazetteer, names: &'a [Name<'_>]) -> Self {
+        let people = names.iter().filter(|name| is_person(name.kind) && name.text.contains(' '));
+        Self { table, words_of_full_names: people.flat_map(|name| name.text.split(' ')).collect() }
+    }
+
+    /// The id of the first that has one, among one entity's names.
+    fn id_of(&self, names: &[&Name<'_>]) -> Option<&'a str> {
+        let is_spelt_out = names.iter().any(|name| name.text.contains(' '));
+        let is_doubtful = |name: &Name<'_>| {
+            let is_acronym = is_spelt_out && name.is_in_capitals && !name.text.contains(' ');
+            is_acronym || (is_person(name.kind) && self.words_of_full_names.contains(&*name.text))
+        };
+        let mut trusted = names.iter().filter(|name| !is_doubtful(name));
+        trusted.find_map(|name| self.table.id_of(&name.text, name.kind))
     }
 }

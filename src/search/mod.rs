@@ -97,7 +97,7 @@ pub(crate) fn query_term(
     let entity = |wanted, side: &str| {
         let part = match wanted {
             Wanted::Any => Some(Part::ANY),
-            Wanted::Name(name) => model.typing().id_of(name).map_or(Part::name(name), Part::id),
+            Wanted::Name(name) => Part::name(name),
             Wanted::Id(id) => Part::id(id),
         };
         part.ok_or_else(|| ErrorKind::Input.error(format_args!("the query's {side} is blank")))

@@ -7,7 +7,8 @@ use std::path::Path;
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use crate::names::fold;
+use super::ids::Ids;
+use crate::names::{fold, normalise};
 use crate::options::find_label;
 use crate::{ErrorKind, Result, utf8_reader};
 
@@ -16,19 +17,13 @@ const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 const HEADER_SEARCH_LINES: usize = 20;
 
 /// Names, with their types and ids. Names match whatever their case, spacing or Unicode form, and
-/// `_` counts as a space. A name that is listed twice keeps its first type, and has no id if it is
-/// listed with two.
+/// `_` counts as a space. A name that is listed twice keeps its first type.
 #[derive(Debug, Default)]
 pub struct Gazetteer {
-    names: HashMap<Box<str>, Listing>,
+    names: HashMap<Box<str>, usize>,
+    ids: Ids,
     /// With the line that each first stands on.
     types: IndexMap<String, usize>,
-}
-
-#[derive(Debug)]
-struct Listing {
-    kind: usize,
-    id: Option<Box<str>>,
 }
 
 /// Where a table's rows begin, and which columns matter.
@@ -70,10 +65,10 @@ impl Gazetteer {
             match (cell(columns.name), cell(columns.kind)) {
                 (Some(name), Some(kind)) => {
                     let kind = gazetteer.types.entry(kind.clone());
-                    let id = columns.id.and_then(cell).map(String::as_str);
-                    (gazetteer.names.entry(fold(name).into()))
-                        .and_modify(|first| _ = first.id.take_if(|first| Some(&**first) != id))
-                        .or_insert_with(|| Listing { kind: kind.index(), id: id.map(Box::from) });
+                    gazetteer.names.entry(fold(name).into()).or_insert(kind.index());
+                    if let Some(id) = columns.id.and_then(cell) {
+                        gazetteer.ids.insert(normalise(name), kind.index(), id);
+                    }
                     kind.or_insert(number);
                 }
                 (None, None) => {}
@@ -105,13 +100,18 @@ impl Gazetteer {
         Some(self.types.get_index(self.find(name)?)?.0)
     }
 
-    /// The id that the table gives `name`.
-    pub fn id_of(&self, name: &str) -> Option<&str> {
-        self.names.get(fold(name).as_str())?.id.as_deref()
+    /// The one id that the table gives a name of this type. The name is in its normal form.
+    pub(crate) fn id_of(&self, name: &str, kind: &str) -> Option<&str> {
+        self.ids.id_of(name, self.types.get_index_of(kind)?)
+    }
+
+    /// The normal forms of the names that the table lists with `id`.
+    pub(crate) fn names_of(&self, id: &str) -> &[String] {
+        self.ids.names_of(id)
     }
 
     pub(super) fn find(&self, name: &str) -> Option<usize> {
-        Some(self.names.get(fold(name).as_str())?.kind)
+        self.names.get(fold(name).as_str()).copied()
     }
 }
 
@@ -180,11 +180,13 @@ mod tests {
     }
 
     #[test]
-    fn a_name_with_two_ids_has_none() {
-        let table =
-            "ID,name,type\nQ90,Paris,LOC\nQ8,Paris,PER\nQ90,Paris,LOC\nQ5,Oslo,LOC\nQ5,OSLO,LOC";
+    fn an_id_belongs_to_a_name_and_a_type_that_have_no_other() {
+        let table = "ID,name,type\nQ90,Paris,LOC\nQ8,Paris,PER\nQ9,Paris,PER\nQ8,Paris,PER\n\
+                     Q90,PARIS,LOC\nQ90,The City of Light,LOC";
         let gazetteer = Gazetteer::read(table.as_bytes()).unwrap();
-        assert_eq!([gazetteer.id_of("Paris"), gazetteer.id_of("oslo")], [None, Some("Q5")]);
+        let ids = ["LOC", "PER", "ORG"].map(|kind| gazetteer.id_of("paris", kind));
+        assert_eq!(ids, [Some("Q90"), None, None]);
+        assert_eq!(gazetteer.names_of("Q90"), ["paris", "city of light"]);
     }
 
     #[test]

@@ -1,13 +1,13 @@
 //! Gives an entity its type: the caller's, else the gazetteer's, else the model's "other" type.
 
 mod gazetteer;
+mod ids;
 
 use std::sync::Arc;
 
 pub use gazetteer::Gazetteer;
 
 use crate::format::Manifest;
-use crate::names::normalise;
 use crate::options::find_label;
 use crate::{ErrorKind, Result};
 
@@ -29,10 +29,8 @@ impl Typing {
         Ok(Self { types, gazetteer, other })
     }
 
-    /// The gazetteer's id for `name`, as it is written or else without its article and stops.
-    pub fn id_of(&self, name: &str) -> Option<&str> {
-        let (table, _) = self.gazetteer.as_ref()?;
-        table.id_of(name).or_else(|| table.id_of(&normalise(name)))
+    pub fn gazetteer(&self) -> Option<&Gazetteer> {
+        Some(&self.gazetteer.as_ref()?.0)
     }
 
     pub fn type_of(&self, name: &str, given: Option<&str>) -> Result<usize> {

@@ -100,16 +100,52 @@ fn a_callers_id_reaches_the_short_forms_unless_they_have_another() {
     assert!(!index.evidence(Name("Marie Curie"), BORN, Any).contains(&"Curie was born in Warsaw"));
 }
 
+fn with_gazetteer(rows: &str) -> Model {
+    let table = format!("name,type,id\n{rows}");
+    extractor(Config::default().gazetteer(Gazetteer::read(table.as_bytes()).unwrap()))
+}
+
 #[test]
-fn a_gazetteers_aliases_meet_at_their_id() {
-    let table = "name,type,id\nMarie Curie,PER,Q7186\nMaria Skłodowska,PER,Q7186\nCurie,PER,Q37463";
-    let model = extractor(Config::default().gazetteer(Gazetteer::read(table.as_bytes()).unwrap()));
+fn a_gazetteers_aliases_find_each_other_and_their_id() {
+    let model = with_gazetteer(
+        "Marie Curie,PER,Q7186\nMaria Skłodowska,PER,Q7186\nU.S.,LOC,Q30\nUnited States,LOC,Q30",
+    );
     let index = Indexed::new(&model, CURIE, &[]);
     assert!(index.has(Name("MARIA SKŁODOWSKA"), BORN, Any) && index.has(Id("Q7186"), BORN, Any));
-    assert!(!index.has(Id("Q37463"), BORN, Any));
+    let index = Indexed::new(&model, "Tariq Osei was born in the US.", &[]);
+    for country in [Name("US"), Name("U.S."), Name("the United States"), Id("Q30")] {
+        assert!(index.has(Any, None, country), "{country:?}");
+    }
 
     let linked = Indexed::new(&model, CURIE, &[("Marie Curie", "mine")]);
-    assert!(linked.has(Id("mine"), BORN, Any) && !linked.has(Id("Q7186"), BORN, Any));
+    assert!(linked.has(Id("mine"), BORN, Any) && linked.has(Name("Marie Curie"), BORN, Any));
+    assert!(!linked.has(Id("Q7186"), BORN, Any));
+}
+
+#[test]
+fn a_namesake_is_found_by_its_name_but_not_by_the_gazetteers_id() {
+    for (row, name, text) in [
+        ("Curie,PER", "Curie", CURIE),
+        ("Curie,PER", "Curie", "Marie Curie married Pierre Curie. Curie was born in Warsaw."),
+        ("Ford,ORG", "Ford", "Ford was born in Omaha and married Betty Bloomer."),
+        ("ABC,ORG", "ABC", "The Australian Broadcasting Corporation (ABC) is based in Sydney."),
+    ] {
+        let model = with_gazetteer(&format!("{row},Q1\nAn Alias,ORG,Q1"));
+        let index = Indexed::new(&model, text, &[]);
+        assert!(index.has(Name(name), None, Any), "{text}");
+        assert!(
+            !index.has(Id("Q1"), None, Any) && !index.has(Name("An Alias"), None, Any),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_company_is_found_without_its_legal_form() {
+    let index = Indexed::new(&EXTRACTOR, "Tariq Osei works for Kestrel Inc. in Porto.", &[]);
+    for name in ["Kestrel", "Kestrel, Inc."] {
+        assert!(index.has(Any, Some("employer"), Name(name)), "{name}");
+    }
 }
 
 #[test]
