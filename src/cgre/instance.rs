@@ -22,7 +22,7 @@ pub struct Instance<'a> {
 pub struct Mention<'a> {
     /// Where it is in the sentence.
     pub place: Place<'a>,
-    /// Instances with the same two ids form a bag. With none, its name is its id.
+    /// Instances with the same two ids form a bag. With none, or an empty one, its name is its id.
     pub id: Option<&'a str>,
     /// One of the model's types, or none to have it looked up.
     pub kind: Option<&'a str>,

@@ -100,7 +100,10 @@ impl Scorer {
         Ok(Prepared {
             types: [head_type? as i32, tail_type? as i32],
             ids: sides.map(|(mention, name)| {
-                mention.id.map_or_else(|| word_form(name).into(), Box::from)
+                mention
+                    .id
+                    .filter(|id| !id.is_empty())
+                    .map_or_else(|| word_form(name).into(), Box::from)
             }),
             tokens: match &self.input {
                 Input::Words(input) => input.tokens(&sentence),

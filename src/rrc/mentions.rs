@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Entity;
-use crate::text::{Window, trim_name};
+use crate::text::{Window, parts_paragraphs, trim_name};
 
 pub(super) struct Mention {
     pub entity: Entity,
@@ -30,8 +30,8 @@ pub fn tagged_tokens(
     tagged(text, window, logits, tags).into_iter().map(|mention| mention.tokens).collect()
 }
 
-/// Reads BIO tags from each word's first token. A "continues" tag extends any mention before it,
-/// whatever its type, and begins one where there is none.
+/// Reads BIO tags from each word's first token. A "continues" tag extends any mention before it
+/// in its paragraph, whatever its type, and begins one where there is none.
 pub(super) fn tagged(text: &str, window: &Window, logits: &[f32], tags: usize) -> Vec<Mention> {
     let mut mentions: Vec<Mention> = Vec::new();
     for tokens in window.words() {
@@ -39,7 +39,13 @@ pub(super) fn tagged(text: &str, window: &Window, logits: &[f32], tags: usize) -
         let span = trim_name(text, window.span_of(&tokens));
         match mentions.last_mut() {
             _ if span.is_empty() => {}
-            Some(open) if tag % 2 == 0 && open.tokens.end == tokens.start => {
+            Some(open)
+                if tag % 2 == 0
+                    && open.tokens.end == tokens.start
+                    && !text
+                        .get(open.entity.span.end..span.start)
+                        .is_some_and(parts_paragraphs) =>
+            {
                 open.tokens.end = tokens.end;
                 open.entity.span.end = span.end;
                 open.entity.score = open.entity.score.min(score);

@@ -10,14 +10,31 @@ use super::locate;
 use crate::{Config, ErrorKind, Result};
 
 pub(super) fn path(config: &Config) -> Result<PathBuf> {
+    // ONNX Runtime would load, and then crash.
+    #[cfg(target_os = "linux")]
+    if is_fully_static() {
+        return Err(ErrorKind::Runtime.error(
+            "a fully static program cannot load ONNX Runtime: link it without -static, or build \
+             relata with the feature `link-runtime`",
+        ));
+    }
     let path = config.runtime.clone().or_else(|| locate::runtime(config.device));
     let path = path.ok_or_else(|| {
         ErrorKind::Runtime.error(
-            "ONNX Runtime was not found: run `relata setup`, or set ORT_DYLIB_PATH to its library",
+            "ONNX Runtime was not found: run `relata setup`, put its library beside relata's or \
+             beside the program that relata is linked into, or set ORT_DYLIB_PATH to it",
         )
     })?;
     // `ort` would look for a relative path beside the host's executable.
     Ok(std::path::absolute(&path).ok().filter(|path| path.exists()).unwrap_or(path))
+}
+
+/// Such a program has no loader that knows its code.
+#[cfg(target_os = "linux")]
+fn is_fully_static() -> bool {
+    let mut found = std::mem::MaybeUninit::uninit();
+    // SAFETY: it takes any address, and only writes to `found`.
+    unsafe { libc::dladdr(is_fully_static as *const _, found.as_mut_ptr()) == 0 }
 }
 
 /// Before `ort` loads it, since its version decides whether telemetry must be switched off first.

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 pub(crate) use offsets::{spans_from_bytes, spans_to_bytes};
+pub(crate) use sentences::parts_paragraphs;
 pub use tokens::{Case, Opens, Token, Tokenizer};
 pub use windows::{Window, Windows};
 pub use words::find_name;

@@ -18,6 +18,10 @@ pub(crate) fn spans_to_bytes(
     for index in order {
         let span = &spans[index];
         let refuse = |why: &str| ErrorKind::Input.error(format_args!("the span {span:?} {why}"));
+        // Bindings pass a signed number, such as the -1 of a failed search, as a huge one.
+        if i32::try_from(span.start.max(span.end)).is_err() {
+            return Err(refuse("has an offset that is negative, or far past the end of its text"));
+        }
         if span.is_empty() {
             return Err(refuse("is empty"));
         }
@@ -99,6 +103,11 @@ mod tests {
             (5..8, Offsets::Bytes, "the span 5..8 cuts through a character"),
             (1..6, Offsets::Utf16, "the span 1..6 cuts through a character"),
             (5..17, Offsets::Bytes, "the span 16..20 overlaps the span 5..17"),
+            (
+                Range { start: u32::MAX as usize, end: 3 },
+                Offsets::Utf16,
+                "the span 4294967295..3 has an offset that is negative, or far past the end of its text",
+            ),
             (5..5, Offsets::Bytes, "the span 5..5 is empty"),
             (4..5, Offsets::Bytes, "the span 4..5 holds only white space"),
         ] {

@@ -20,7 +20,7 @@ const LONGEST_ABBREVIATION: usize = 6;
 pub(super) fn opens_sentence(text: &str, at: usize) -> bool {
     let before = text[..at].trim_end();
     let gap = &text[before.len()..at];
-    if gap.matches('\n').nth(1).is_some() || gap.contains('\u{2029}') {
+    if parts_paragraphs(gap) {
         return true;
     }
     let before =
@@ -35,6 +35,11 @@ pub(super) fn opens_sentence(text: &str, at: usize) -> bool {
         && before.ends_with(STOPS)
         && !word.starts_with(continues)
         && !before.strip_suffix('.').is_some_and(ends_with_abbreviation)
+}
+
+/// Whether the `gap` between two words has a blank line.
+pub(crate) fn parts_paragraphs(gap: &str) -> bool {
+    gap.matches('\n').nth(1).is_some() || gap.contains('\u{2029}')
 }
 
 fn ends_with_abbreviation(text: &str) -> bool {

@@ -48,6 +48,16 @@ fn a_decomposed_name_keeps_its_last_accent() {
 }
 
 #[test]
+fn a_heading_does_not_join_the_name_below_it() {
+    for blank_line in ["\n\n", "\r\n \r\n"] {
+        let text = format!("Albert Einstein{blank_line}Einstein was born in Ulm.");
+        let found = extract(&text);
+        let names: Vec<_> = found.entities.iter().map(|e| &text[e.span.clone()]).collect();
+        assert_eq!(names, ["Albert Einstein", "Einstein", "Ulm"]);
+    }
+}
+
+#[test]
 fn every_span_slices_its_text() {
     // Random weights tag far more, and far stranger, spans than a trained model does.
     let model = exported("rrc-tiny", Precision::F32, &Config::default());

@@ -133,6 +133,18 @@ fn a_bad_instance_is_left_out_and_the_rest_form_their_bag() {
 }
 
 #[test]
+fn empty_ids_do_not_join_the_bags_of_other_names() {
+    let model = exported(ENCODERS[0], Precision::F32, &Config::default());
+    let instances = [["tariq", "lahore"], ["ines", "porto"]].map(|names| {
+        let mut instance = named("tariq left lahore , and ines left porto", names, [None; 2]);
+        (instance.head.id, instance.tail.id) = (Some(""), Some(""));
+        instance
+    });
+    let heads: Vec<_> = score(&model, &instances).bags.into_iter().map(|bag| bag.head).collect();
+    assert_eq!(heads, ["tariq", "ines"]);
+}
+
+#[test]
 fn marker_tokens_in_a_text_stay_text() {
     let model = exported("cgre/bert-gcn", Precision::F32, &Config::default());
     let with = |words| {

@@ -54,7 +54,7 @@ struct Side {
 fn string_or_number<'de, D: Deserializer<'de>>(id: D) -> Result<Option<String>, D::Error> {
     match Value::deserialize(id)? {
         Value::Null => Ok(None),
-        Value::String(id) => Ok(Some(id)),
+        Value::String(id) => Ok(Some(id).filter(|id| !id.is_empty())),
         Value::Number(id) => Ok(Some(id.to_string())),
         other => Err(D::Error::custom(format_args!("the id {other} is not a string or a number"))),
     }
@@ -93,7 +93,7 @@ impl PairRecord {
             return Err("the line is neither a JSON record nor six fields between tabs".to_owned());
         };
         let side = |id: &str, name: &str| Side {
-            id: Some(id.into()),
+            id: (!id.is_empty()).then(|| id.into()),
             name: Some(name.into()),
             ..Side::default()
         };
