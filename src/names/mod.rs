@@ -30,12 +30,15 @@ pub(crate) fn fold(name: &str) -> String {
 /// A folded name without its article, the commas between its words, and the stops and spaces of
 /// its initials: "the U.S." and "U. S." are "us".
 pub(crate) fn normalise(name: &str) -> String {
-    let folded = fold(name);
+    normalise_folded(&fold(name))
+}
+
+pub(crate) fn normalise_folded(folded: &str) -> String {
     let mut after_letter = false;
     let is_kept =
         |&c: &char| !(std::mem::replace(&mut after_letter, c.is_alphabetic()) && c == '.');
     let name: String =
-        folded.strip_prefix("the ").unwrap_or(&folded).chars().filter(is_kept).collect();
+        folded.strip_prefix("the ").unwrap_or(folded).chars().filter(is_kept).collect();
     let is_initial = |word: &str| word.parse().is_ok_and(char::is_alphabetic);
     let words = name.split(' ').map(|word| word.trim_end_matches(','));
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();

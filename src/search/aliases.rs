@@ -57,10 +57,10 @@ impl Aliases {
                 id = entity.given_ids.iter().next().copied();
             }
             let id = id.or_else(|| listed.as_ref()?.id_of(&known));
-            let listed = listed.as_ref().zip(id).map(|(listed, id)| listed.table.names_of(id));
+            let aliases = listed.as_ref().zip(id).map(|(listed, id)| listed.table.names_of(id));
             let names = (known.iter().map(|name| name.text.as_str()))
                 .chain(known.iter().copied().filter_map(without_legal_form))
-                .chain(listed.into_iter().flatten().map(String::as_str));
+                .chain(aliases.into_iter().flatten().map(String::as_str));
             let mut parts = vec![Part::ANY];
             for part in names.filter_map(Part::normal_name).chain(id.and_then(Part::id)) {
                 if !parts.contains(&part) {

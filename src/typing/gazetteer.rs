@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::ids::Ids;
-use crate::names::{fold, normalise};
+use crate::names::{fold, normalise_folded};
 use crate::options::find_label;
 use crate::{ErrorKind, Result, utf8_reader};
 
@@ -65,10 +65,11 @@ impl Gazetteer {
             match (cell(columns.name), cell(columns.kind)) {
                 (Some(name), Some(kind)) => {
                     let kind = gazetteer.types.entry(kind.clone());
-                    gazetteer.names.entry(fold(name).into()).or_insert(kind.index());
+                    let folded = fold(name);
                     if let Some(id) = columns.id.and_then(cell) {
-                        gazetteer.ids.insert(normalise(name), kind.index(), id);
+                        gazetteer.ids.insert(normalise_folded(&folded), kind.index(), id);
                     }
+                    gazetteer.names.entry(folded.into()).or_insert(kind.index());
                     kind.or_insert(number);
                 }
                 (None, None) => {}
