@@ -64,6 +64,18 @@
 // A flag of a query: its object is an id, not a name.
 #define RELATA_OBJECT_IS_ID 2
 
+// The type was given with the entity.
+#define RELATA_TYPED_BY_CALLER 0
+
+// The gazetteer lists the entity's name.
+#define RELATA_TYPED_BY_GAZETTEER 1
+
+// A tagger read the type from the text.
+#define RELATA_TYPED_BY_TAGGER 2
+
+// Nothing typed the entity, so it has the model's "other" type.
+#define RELATA_TYPED_BY_OTHER 3
+
 // The outcome of a call, a document or an instance. Later versions may add failures.
 enum relata_status
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -120,6 +132,10 @@ typedef int32_t relata_log_level;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What is known of each ordered pair of entities. Its memory follows the number of pairs. One
+// thread at a time may use it, and it may outlive its model.
+typedef struct relata_bags relata_bags;
+
 // Stops calls. Any thread may trigger it at any time, and options that hold it may outlive it.
 typedef struct relata_cancel relata_cancel;
 
@@ -133,12 +149,24 @@ typedef struct relata_error relata_error;
 // it replaces its contents and reuses its memory, which ends the life of the arrays it returned.
 typedef struct relata_extraction relata_extraction;
 
+// Ranked facts. One thread at a time may use it. Each call that is given it replaces its contents
+// and reuses its memory, which ends the life of the arrays it returned.
+typedef struct relata_facts relata_facts;
+
 // An open model. Any number of threads may call it at once, over one copy of its weights. The
 // strings that it returns last as long as it does; results may outlive it.
 typedef struct relata_model relata_model;
 
 // The options of a call. Threads may share it once it is set up.
 typedef struct relata_options relata_options;
+
+// What became of each document or instance of a batch. One thread at a time may use it. Each call
+// that is given it replaces its contents, which ends the life of the arrays it returned.
+typedef struct relata_report relata_report;
+
+// Saved bags, in parts. One thread at a time may use it. Each call that is given it replaces its
+// contents and reuses its memory, which ends the life of the arrays it returned.
+typedef struct relata_saved relata_saved;
 
 // The result of scoring a batch. One thread at a time may use it. Each call that is given it
 // replaces its contents and reuses its memory, which ends the life of the arrays it returned.
@@ -147,6 +175,31 @@ typedef struct relata_scores relata_scores;
 // The index terms of a document. One thread at a time may use it. Each call that is given it
 // replaces its contents and reuses its memory, which ends the life of the arrays it returned.
 typedef struct relata_terms relata_terms;
+
+// An entity in an instance.
+typedef struct relata_mention {
+  // The index of the string that is its id. With RELATA_NONE it has the gazetteer's, or else
+  // its name is its id.
+  uint32_t id;
+  // The index of a string to find in the sentence, or RELATA_NONE to use `start` and `end`.
+  uint32_t name;
+  // Where it starts, from the start of its sentence.
+  uint32_t start;
+  // Just past its end.
+  uint32_t end;
+  // The index of its type, or RELATA_NONE to have it looked up.
+  uint32_t type_index;
+} relata_mention;
+
+// A sentence that names two entities.
+typedef struct relata_instance {
+  // The index of the string that is the sentence. Instances may share one.
+  uint32_t sentence;
+  // The subject.
+  struct relata_mention head;
+  // The object.
+  struct relata_mention tail;
+} relata_instance;
 
 // One mention of an entity.
 typedef struct relata_entity {
@@ -192,33 +245,77 @@ typedef struct relata_triple {
   float score;
 } relata_triple;
 
+// A string in relata_facts_text.
+typedef struct relata_string {
+  // Where it starts.
+  uint64_t start;
+  // Its size, without the NUL that follows it.
+  uint64_t size;
+} relata_string;
+
+// An entity's type, and where that came from.
+typedef struct relata_entity_type {
+  // The index of the type.
+  uint32_t type_index;
+  // One of RELATA_TYPED_BY_*.
+  uint32_t typed_by;
+} relata_entity_type;
+
+// The subject or the object of a fact.
+typedef struct relata_party {
+  // The caller's or the gazetteer's, or else one made of its name.
+  struct relata_string id;
+  // Its fullest name in the document of the best evidence. For an instance, its id.
+  struct relata_string name;
+  // Its type in the best evidence.
+  struct relata_entity_type entity_type;
+} relata_party;
+
+// What a whole corpus says of two entities.
+typedef struct relata_fact {
+  // The head of its bag.
+  struct relata_party subject;
+  // The tail of its bag.
+  struct relata_party object;
+  // The index of its relation.
+  uint32_t relation;
+  // From 0 to 1: the two scores below, together.
+  float score;
+  // The scorer's, or -1 if no sentence names both entities.
+  float bag_score;
+  // The extractor's best, times those of the two mentions, or -1 if it did not find this triple.
+  float triple_score;
+  // The distinct sentences that name both entities, and at least 1.
+  uint64_t sentences;
+  // An index into relata_facts_quotes.
+  uint64_t first_quote;
+  // The number of its quotes: one to three, the best first.
+  uint64_t quote_count;
+} relata_fact;
+
+// A passage that carried a fact. Its spans are into its document, in the unit of the call.
+typedef struct relata_quote {
+  // The id of its document.
+  struct relata_string document;
+  // As the document has it.
+  struct relata_string text;
+  // If it is an instance, its number.
+  uint64_t instance;
+  // Where the text is.
+  struct relata_span span;
+  // Where it names the subject.
+  struct relata_span subject;
+  // Where it names the object.
+  struct relata_span object;
+  // Its share of the bag's attention for the relation.
+  float weight;
+  // 1 for an instance, whose strings and spans are empty; otherwise 0.
+  uint32_t is_instance;
+} relata_quote;
+
 // Takes a message, which lasts for the call. It may be called from several threads at once, and
 // must not call relata.
 typedef void (*relata_log_callback)(void *user_data, relata_log_level level, const char *message);
-
-// An entity in an instance.
-typedef struct relata_mention {
-  // The index of the string that is its id. With RELATA_NONE, its name is its id.
-  uint32_t id;
-  // The index of a string to find in the sentence, or RELATA_NONE to use `start` and `end`.
-  uint32_t name;
-  // Where it starts, from the start of its sentence.
-  uint32_t start;
-  // Just past its end.
-  uint32_t end;
-  // The index of its type, or RELATA_NONE to have it looked up.
-  uint32_t type_index;
-} relata_mention;
-
-// A sentence that names two entities.
-typedef struct relata_instance {
-  // The index of the string that is the sentence. Instances may share one.
-  uint32_t sentence;
-  // The subject.
-  struct relata_mention head;
-  // The object.
-  struct relata_mention tail;
-} relata_instance;
 
 // The instances of one ordered pair of entity ids.
 typedef struct relata_bag {
@@ -266,6 +363,96 @@ typedef struct relata_term {
 extern "C" {
 #endif // __cplusplus
 
+// Starts empty bags. Needs a CGRE model. On failure `*bags` is NULL.
+relata_status relata_bags_new(const struct relata_model *model,
+                              struct relata_bags **bags,
+                              struct relata_error **error);
+
+// Finds the entities of `count` raw documents, and adds each pair that shares a sentence. A
+// sentence that a bag already has counts once, so a call that failed can be repeated.
+//
+// Document i is the UTF-8 from `text + offsets[i]` up to `text + offsets[i + 1]`, and `ids` and
+// `id_offsets` give its id in the same way. A bad document gets its own status in `report`, and
+// the call still succeeds.
+relata_status relata_bags_add_documents(struct relata_bags *bags,
+                                        const char *text,
+                                        size_t text_size,
+                                        const uint64_t *offsets,
+                                        size_t count,
+                                        const char *ids,
+                                        size_t ids_size,
+                                        const uint64_t *id_offsets,
+                                        const struct relata_options *options,
+                                        struct relata_report *report,
+                                        struct relata_error **error);
+
+// Scores instances as relata_model_score does, and adds each to its bag. Every instance counts,
+// repeated or not. Evidence knows instance i by the number `first_number + i`. A bad instance gets
+// its own status in `report`. If the call itself fails, some may have been added.
+relata_status relata_bags_add_instances(struct relata_bags *bags,
+                                        const char *text,
+                                        size_t text_size,
+                                        const uint64_t *offsets,
+                                        size_t count,
+                                        const struct relata_instance *instances,
+                                        size_t instance_count,
+                                        uint64_t first_number,
+                                        const struct relata_options *options,
+                                        struct relata_report *report,
+                                        struct relata_error **error);
+
+// Adds what `other` holds, as if its input had been added to `bags`. It must be of the same model,
+// and is not changed.
+relata_status relata_bags_merge(struct relata_bags *bags,
+                                const struct relata_bags *other,
+                                const struct relata_options *options,
+                                struct relata_error **error);
+
+// Saves the bags in `parts` parts, from 1 to 65536, each of which relata_bags_load reads in this
+// release and every later one. A pair is in the same part whichever bags it is saved from.
+relata_status relata_bags_save(const struct relata_bags *bags,
+                               uint32_t parts,
+                               struct relata_saved *result,
+                               struct relata_error **error);
+
+// Merges one saved part into `bags`. Bytes that are refused change nothing. Any model that has
+// their types and relations can load bags of documents; bags of instances need their own model.
+relata_status relata_bags_load(struct relata_bags *bags,
+                               const void *bytes,
+                               size_t size,
+                               const struct relata_options *options,
+                               struct relata_error **error);
+
+// The number of ordered pairs of entities.
+uint64_t relata_bags_pair_count(const struct relata_bags *bags);
+
+// Frees bags.
+void relata_bags_free(struct relata_bags *bags);
+
+// An empty report.
+struct relata_report *relata_report_new(void);
+
+// The status of each document or instance.
+const relata_status *relata_report_statuses(const struct relata_report *report, size_t *count);
+
+// Why a document or an instance was left out, or NULL if it was not.
+const char *relata_report_message(const struct relata_report *report, size_t item);
+
+// Frees a report.
+void relata_report_free(struct relata_report *report);
+
+// An empty result.
+struct relata_saved *relata_saved_new(void);
+
+// The bytes of all parts.
+const uint8_t *relata_saved_bytes(const struct relata_saved *result, size_t *count);
+
+// One more than there are parts. Part i is the bytes from offset i up to offset i + 1.
+const uint64_t *relata_saved_offsets(const struct relata_saved *result, size_t *count);
+
+// Frees a result.
+void relata_saved_free(struct relata_saved *result);
+
 // A config with the defaults.
 struct relata_config *relata_config_new(void);
 
@@ -286,11 +473,29 @@ relata_status relata_config_set_runtime(struct relata_config *config,
                                         const char *path,
                                         struct relata_error **error);
 
-// Reads a TSV or CSV table of names, types and ids. It types the entities that are given without a
-// type, and gives names their ids in index terms.
+// Reads a TSV or CSV table of names, types and ids, or one that `relata gazetteer` has built. It
+// types the entities that are given without a type, gives names their ids, and finds them in the
+// documents that are added to bags.
 relata_status relata_config_set_gazetteer(struct relata_config *config,
                                           const char *path,
                                           struct relata_error **error);
+
+// The model file of an extractor or a tagger, for a scorer. It types the entities that neither
+// the caller nor the gazetteer does, and finds those of the documents that are added to bags. With
+// no tagger and no gazetteer, the built-in extractor finds them.
+relata_status relata_config_set_tagger(struct relata_config *config,
+                                       const char *path,
+                                       struct relata_error **error);
+
+// Makes the built-in extractor the tagger. It opens when it is first needed.
+relata_status relata_config_set_default_tagger(struct relata_config *config,
+                                               struct relata_error **error);
+
+// Takes `label`, of the gazetteer or the tagger, to mean the model's type `type_name`.
+relata_status relata_config_map_type(struct relata_config *config,
+                                     const char *label,
+                                     const char *type_name,
+                                     struct relata_error **error);
 
 // Frees a config.
 void relata_config_free(struct relata_config *config);
@@ -305,7 +510,7 @@ const char *relata_error_message(const struct relata_error *error);
 void relata_error_free(struct relata_error *error);
 
 // Finds the entities and triples of `count` documents, each of any length up to 64 MiB. Needs an
-// RRC model.
+// RRC model, or a tagger for the entities alone.
 //
 // Document i is the UTF-8 from `text + offsets[i]` up to `text + offsets[i + 1]`. A bad document
 // gets its own status, and the call still succeeds. If the call fails, `result` is left empty.
@@ -357,12 +562,37 @@ const struct relata_entity *relata_extraction_entities(const struct relata_extra
 const struct relata_span *relata_extraction_byte_spans(const struct relata_extraction *result,
                                                        size_t *count);
 
+// For each of those entities, where its type came from: one of RELATA_TYPED_BY_*.
+const uint32_t *relata_extraction_typed_by(const struct relata_extraction *result, size_t *count);
+
 // The triples of all documents. A document has each (subject text, relation, object text) once.
 const struct relata_triple *relata_extraction_triples(const struct relata_extraction *result,
                                                       size_t *count);
 
 // Frees a result.
 void relata_extraction_free(struct relata_extraction *result);
+
+// The facts that score above the threshold, the best first. It scores the documents' sentences
+// each time. More can be added afterwards. If the call fails, `result` is left empty.
+relata_status relata_bags_rank(struct relata_bags *bags,
+                               const struct relata_options *options,
+                               struct relata_facts *result,
+                               struct relata_error **error);
+
+// An empty result.
+struct relata_facts *relata_facts_new(void);
+
+// The facts, the best first.
+const struct relata_fact *relata_facts_records(const struct relata_facts *result, size_t *count);
+
+// The evidence of all facts.
+const struct relata_quote *relata_facts_quotes(const struct relata_facts *result, size_t *count);
+
+// The bytes of their strings.
+const char *relata_facts_text(const struct relata_facts *result, size_t *count);
+
+// Frees a result.
+void relata_facts_free(struct relata_facts *result);
 
 // The library's version, such as "0.1.0".
 const char *relata_library_version(void);
@@ -450,6 +680,12 @@ relata_status relata_options_set_offsets(struct relata_options *options,
                                          uint32_t unit,
                                          struct relata_error **error);
 
+// Unless `is_on` is 0, has a scorer rule a relation out for a pair of types that its constraints
+// do not list.
+relata_status relata_options_set_hard_filter(struct relata_options *options,
+                                             uint32_t is_on,
+                                             struct relata_error **error);
+
 // Lets `cancel` stop the calls that use these options.
 relata_status relata_options_set_cancel(struct relata_options *options,
                                         const struct relata_cancel *cancel,
@@ -497,6 +733,11 @@ const struct relata_bag *relata_scores_bags(const struct relata_scores *result, 
 
 // The bytes of the bags' entity ids, with no NULs between them.
 const char *relata_scores_ids(const struct relata_scores *result, size_t *count);
+
+// Bag b's subject has the type at `2 * b`, and its object the next: those of the sentence that
+// its best relation weighs most.
+const struct relata_entity_type *relata_scores_types(const struct relata_scores *result,
+                                                     size_t *count);
 
 // Bag b's score for relation r is at `b * relata_model_relation_count(model) + r`. A bag's scores
 // do not sum to 1.

@@ -4,10 +4,14 @@
 //! does. They are not a stable API.
 
 pub use crate::cgre::{BertInput, Packed, Sentence, Tokens, WordInput};
+pub use crate::corpus::{Passage, Reader, Reading, Sighting};
 pub use crate::math::{exp_of_negative, fold_lanes, sigmoid, softmax};
 #[cfg(feature = "default-models")]
 pub use crate::model::DEFAULT_EXTRACTOR;
 pub use crate::model::ModelFile;
 pub use crate::names::{Name, full_names};
 pub use crate::rrc::{FIRST_TOKEN_ROW, Places, distance_bucket, tag, tag_count, tagged_tokens};
-pub use crate::text::{Case, Opens, Token, Tokenizer, Window, Windows, find_name};
+pub use crate::text::{
+    Case, Opens, Row, Table, Token, Tokenizer, Window, Windows, find_name, word_form,
+};
+pub use crate::typing::Typing;

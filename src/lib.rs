@@ -16,11 +16,14 @@
 //!
 //! A [`Model`] is shared between threads. An RRC model [extracts](Model::extract) triples from raw
 //! text; a CGRE model [scores](Model::score) bags of sentences that name the same two entities.
-//! Triples become [terms](Model::index_terms) for a search index.
+//! Triples become [terms](Model::index_terms) for a search index, and a corpus becomes ranked
+//! facts through [`Bags`].
 
+mod bags;
 #[allow(unsafe_code)]
 pub mod capi;
 mod cgre;
+mod corpus;
 mod error;
 pub mod features;
 mod math;
@@ -30,11 +33,13 @@ mod options;
 mod rrc;
 pub mod runtime;
 mod search;
+mod stored;
 mod text;
 mod typing;
 mod workers;
 
-pub use cgre::{Bags, Evidence, Instance, Mention, Place, ScoredBag, Scores};
+pub use bags::{Bags, Fact, Party, Quote};
+pub use cgre::{Evidence, Instance, Mention, Place, ScoredBag, Scores};
 pub use error::{Error, ErrorKind, Result};
 pub use model::{Config, Model, format};
 pub use options::{Cancel, Offsets, Options};
@@ -42,7 +47,7 @@ pub use rrc::{Document, Entity, Extraction, GivenEntity, Triple};
 pub use runtime::Device;
 pub use search::{MAX_TERM_BYTES, Term, Wanted};
 pub use text::{MAX_TEXT_BYTES, collapse_spaces, utf8_reader};
-pub use typing::Gazetteer;
+pub use typing::{EntityType, Gazetteer, ListedName, TypedBy};
 
 /// The version of this library.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

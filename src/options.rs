@@ -33,6 +33,17 @@ impl Cancel {
     }
 }
 
+/// Who an extraction is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Purpose {
+    #[default]
+    Caller,
+    /// A scorer, which types what is left untyped, and wants the triples above `threshold`.
+    Facts { threshold: f32 },
+    /// The same, but it has no use for triples.
+    Types,
+}
+
 /// The options of one call.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -40,6 +51,8 @@ pub struct Options {
     relations: Option<Vec<String>>,
     pub(crate) offsets: Offsets,
     pub(crate) cancel: Cancel,
+    pub(crate) hard_filter: bool,
+    pub(crate) purpose: Purpose,
 }
 
 impl Options {
@@ -58,6 +71,12 @@ impl Options {
     /// Sets the unit of spans, both given and returned.
     pub fn offsets(&mut self, unit: Offsets) -> &mut Self {
         self.offsets = unit;
+        self
+    }
+
+    /// Has a scorer rule a relation out for a pair of types that its constraints do not list.
+    pub fn hard_filter(&mut self, is_on: bool) -> &mut Self {
+        self.hard_filter = is_on;
         self
     }
 

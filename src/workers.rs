@@ -56,6 +56,19 @@ impl Workers {
         Ok(done.into_iter().flatten().collect())
     }
 
+    /// Like [`map`](Self::map), for work of some nanoseconds a byte of text.
+    pub fn map_texts<I: Send, T: Send>(
+        self,
+        items: impl IntoIterator<Item = I>,
+        bytes: impl Fn(&I) -> usize,
+        work: impl Fn(I) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        const BYTES_PER_JOB: usize = 8 << 10;
+        let jobs = rounds(items, BYTES_PER_JOB, bytes).collect();
+        let done = self.map(jobs, |items| Ok(items.into_iter().map(&work).collect::<Vec<_>>()))?;
+        Ok(done.into_iter().flatten().collect())
+    }
+
     fn pool(self) -> Result<Arc<ThreadPool>> {
         // Keyed by process too: the child of a fork inherits the pools but not their threads.
         static POOLS: Mutex<Vec<(u32, usize, Arc<ThreadPool>)>> = Mutex::new(Vec::new());
@@ -73,6 +86,25 @@ impl Workers {
         pools.push((process, self.threads, pool.clone()));
         Ok(pool)
     }
+}
+
+/// Cuts `items` into rounds, each ending with the item that brings its cost to `enough`.
+pub(crate) fn rounds<T>(
+    items: impl IntoIterator<Item = T>,
+    enough: usize,
+    cost: impl Fn(&T) -> usize,
+) -> impl Iterator<Item = Vec<T>> {
+    let mut items = items.into_iter();
+    std::iter::from_fn(move || {
+        let (mut round, mut spent) = (Vec::new(), 0);
+        while spent < enough
+            && let Some(item) = items.next()
+        {
+            spent += cost(&item);
+            round.push(item);
+        }
+        (!round.is_empty()).then_some(round)
+    })
 }
 
 /// For loading a model. glibc keeps what a thread frees for that thread, so each of a server's

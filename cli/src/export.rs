@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use relata_export::{Checkpoint, Precision};
 
+use crate::model::label_and_type;
 use crate::output;
 
 const APART: &str = "Files that are not in the folder";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A CGRE or RRC checkpoint
+    /// A CGRE or RRC checkpoint, or a token classifier's folder or name on the Hugging Face hub
     #[arg(value_name = "CHECKPOINT_DIR", required_unless_present = "config")]
     folder: Option<PathBuf>,
     /// The model file to write
@@ -23,6 +24,9 @@ pub struct Args {
     /// A table of names and types to put in the model file
     #[arg(long, value_name = "FILE")]
     gazetteer: Option<PathBuf>,
+    /// Rename a token classifier's label or type, or drop it as O; may be repeated
+    #[arg(long, value_name = "LABEL=TYPE", value_parser = label_and_type)]
+    map_type: Vec<(String, String)>,
     /// config.yaml, or rrc.json
     #[arg(long, value_name = "FILE", help_heading = APART)]
     config: Option<PathBuf>,
@@ -61,6 +65,7 @@ pub fn run(args: Args) -> Result<()> {
     checkpoint.vocabulary = args.vocab;
     checkpoint.bert_config = args.bert_config;
     checkpoint.gazetteer = args.gazetteer;
+    checkpoint.type_map = args.map_type;
     relata_export::export(&checkpoint, args.precision, &args.output)?;
     let megabytes = args.output.metadata()?.len() as f64 / 1e6;
     output::tell(format_args!(

@@ -1,30 +1,46 @@
-//! Writes results as JSON Lines, a table or TSV, and keeps count of what failed.
+//! Writes results in the format that was asked for, and keeps count of what failed.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
 use relata::collapse_spaces;
 use serde::Serialize;
 use tabwriter::TabWriter;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+use crate::documents::Record;
+use crate::html::{self, Page};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Table,
     Jsonl,
     Tsv,
+    Html,
+    #[value(aliases = ["nt", "n-triples"])]
+    Ntriples,
 }
 
+/// Takes the formats up to the `LAST`.
 #[derive(clap::Args)]
-pub struct FormatArg {
+pub struct FormatArg<const LAST: usize = { Format::Tsv as usize }> {
     /// [default: table on a terminal, jsonl otherwise]
-    #[arg(long)]
+    #[arg(long, value_parser = formats_up_to(LAST))]
     format: Option<Format>,
 }
 
-impl FormatArg {
+fn formats_up_to(last: usize) -> impl TypedValueParser<Value = Format> {
+    let names = Format::value_variants()[..=last].iter().filter_map(Format::to_possible_value);
+    PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, false))
+}
+
+impl<const LAST: usize> FormatArg<LAST> {
     pub fn get(&self) -> Format {
         self.format.unwrap_or(if io::stdout().is_terminal() {
             Format::Table
@@ -52,10 +68,32 @@ pub struct Output {
 impl Output {
     pub fn new(format: Format, progress: ProgressBar, columns: &[&str]) -> Result<Self> {
         let mut output = Self { format, pending: Vec::new(), progress, failures: 0 };
-        if !output.is_json() {
+        if matches!(format, Format::Table | Format::Tsv) {
             output.row(columns)?;
         }
         Ok(output)
+    }
+
+    /// For a command that writes its own results: failures go only to standard error.
+    pub fn silent(progress: ProgressBar) -> Self {
+        Self { format: Format::Tsv, pending: Vec::new(), progress, failures: 0 }
+    }
+
+    /// If the format is HTML, starts the page.
+    pub fn open_page(&mut self, page: &Page) -> Result<()> {
+        if self.format == Format::Html {
+            page.open(&mut self.pending)?;
+        }
+        Ok(())
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// For a format that its command writes.
+    pub fn raw(&mut self) -> &mut impl Write {
+        &mut self.pending
     }
 
     pub fn is_json(&self) -> bool {
@@ -92,7 +130,30 @@ impl Output {
         }
         self.failures += 1;
         self.progress.suspend(|| tell(format_args!("{name}: {error}")));
-        if self.is_json() { self.json(&Failure { id, error: error.to_string() }) } else { Ok(()) }
+        match self.format {
+            Format::Jsonl => self.json(&Failure { id, error: error.to_string() }),
+            Format::Html => Ok(html::failure(&mut self.pending, &format!("{name}: {error}"))?),
+            _ => Ok(()),
+        }
+    }
+
+    /// Reports the records that could not be read, and those of the rest that were `rejected`.
+    pub fn failures(
+        &mut self,
+        records: &[Record],
+        rejected: Vec<(usize, relata::Error)>,
+    ) -> Result<()> {
+        let (mut rejected, mut readable) = (rejected.into_iter().peekable(), 0..);
+        for record in records {
+            let error = record.body.as_ref().err().cloned().or_else(|| {
+                let own = readable.next();
+                rejected
+                    .next_if(|&(index, _)| Some(index) == own)
+                    .map(|(_, error)| error.to_string())
+            });
+            error.map_or(Ok(()), |error| self.failure(&record.id, record.name(), error))?;
+        }
+        Ok(())
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -109,6 +170,9 @@ impl Output {
 
     pub fn finish(mut self, inputs: &str) -> Result<()> {
         self.progress.finish_and_clear();
+        if self.format == Format::Html {
+            self.pending.extend(html::CLOSE.bytes());
+        }
         self.flush()?;
         if self.failures > 0 {
             bail!("{} of the {inputs} failed", self.failures);
@@ -118,7 +182,7 @@ impl Output {
 }
 
 /// A terminal would act on escape codes in a user's text.
-fn without_controls(text: &str) -> Cow<'_, str> {
+pub fn without_controls(text: &str) -> Cow<'_, str> {
     match text.contains(char::is_control) {
         true => text.replace(char::is_control, "\u{fffd}").into(),
         false => text.into(),
@@ -128,4 +192,9 @@ fn without_controls(text: &str) -> Cow<'_, str> {
 /// A spreadsheet would run a cell that starts like a formula.
 fn not_a_formula(cell: String) -> String {
     if cell.starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}
+
+/// Whether both exist, and writing one would replace the other.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

@@ -6,13 +6,13 @@ use std::thread;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
-use relata::{Bags, Config, Gazetteer, Model, Options, ScoredBag};
+use relata::{Bags, Model, Options, ScoredBag, TypedBy};
 use relata_eval::Pair;
 use relata_eval::formats::{self, Record};
 use relata_eval::input::{Source, progress};
 use serde::{Serialize, Serializer};
 
-use crate::model::RunArgs;
+use crate::model::{BUILT_IN, RunArgs, TypingArgs};
 use crate::output::{FormatArg, Output};
 
 const BATCH_BYTES: usize = 2 << 20;
@@ -30,9 +30,15 @@ pub struct Args {
     /// A CGRE model file [default: the built-in English scorer]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// A table of names and types, for entities that have no type
+    #[command(flatten)]
+    typing: TypingArgs,
+    /// An extractor or a tagger, for entities that nothing else types; or `built-in`, or `none`
+    /// [default: built-in with the built-in scorer, otherwise none]
     #[arg(long, value_name = "FILE")]
-    gazetteer: Option<PathBuf>,
+    tagger: Option<PathBuf>,
+    /// Rule a relation out for types that the model's constraints do not list
+    #[arg(long)]
+    hard_filter: bool,
     /// Give evidence for every relation above this, as well as for the best [default: the model's]
     #[arg(long, value_name = "T")]
     threshold: Option<f32>,
@@ -50,12 +56,11 @@ pub fn run(args: &Args) -> Result<()> {
     let counted = progress.clone();
     let reader = thread::spawn(move || read_batches(&sources, &counted, &sender));
 
-    let mut config = Config::default();
-    if let Some(path) = &args.gazetteer {
-        config.gazetteer(Gazetteer::open(path)?);
-    }
+    let tagger = args.tagger.as_deref().or(args.model.is_none().then_some(BUILT_IN.as_ref()));
+    let mut config = args.typing.config(tagger.filter(|path| path.as_os_str() != "none"))?;
     let model = args.run.open_scorer(args.model.as_deref(), &mut config)?;
     let mut options = Options::default();
+    options.hard_filter(args.hard_filter);
     if let Some(threshold) = args.threshold {
         options.threshold(threshold);
     }
@@ -136,6 +141,8 @@ fn add(bags: &mut Bags, batch: &Batch, output: &mut Output) -> Result<()> {
 struct Line<'a> {
     head: &'a str,
     tail: &'a str,
+    types: [&'a str; 2],
+    typed_by: [TypedBy; 2],
     sentences: u64,
     #[serde(serialize_with = "as_map")]
     scores: (&'a [String], &'a [f32]),
@@ -162,7 +169,17 @@ fn write(output: &mut Output, model: &Model, bag: &ScoredBag) -> Result<()> {
             weight: sentence.weight,
         });
         let (scores, evidence) = ((relations, &bag.scores[..]), evidence.collect());
-        return output.json(&Line { head, tail, sentences: *sentences, scores, evidence });
+        let types = bag.types.map(|own| model.types()[own.kind()].as_str());
+        let typed_by = bag.types.map(|own| own.typed_by());
+        return output.json(&Line {
+            head,
+            tail,
+            types,
+            typed_by,
+            sentences: *sentences,
+            scores,
+            evidence,
+        });
     }
     bag.evidence.chunk_by(|a, b| a.relation == b.relation).try_for_each(|evidence| {
         let relation = evidence[0].relation;

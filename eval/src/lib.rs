@@ -1,11 +1,13 @@
 //! Reads labelled data, and measures relata's models on it.
 //!
 //! [`read`] gives the [`Example`]s of any format. [`triples`] measures an RRC model on them, and
-//! [`bags`] a CGRE model, which sees them as [`pairs`].
+//! [`bags`] a CGRE model, which sees them as [`pairs`]. [`distant`] labels raw text from a
+//! knowledge base.
 
 pub mod bags;
 mod counts;
 mod curve;
+pub mod distant;
 mod error;
 mod example;
 pub mod formats;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
+use relata::features::word_form;
 use relata::{Instance, Mention, Place};
 
 use crate::{Example, Labelled, Truth};
@@ -54,7 +55,7 @@ impl Pair<'_> {
     pub fn bag(&self) -> [Cow<'_, str>; 2] {
         self.sides.each_ref().map(|side| match &side.id {
             Some(id) => Cow::Borrowed(&**id),
-            None => Cow::Owned(side.name.split_whitespace().join("_").to_lowercase()),
+            None => word_form(side.name),
         })
     }
 }

@@ -1,20 +1,17 @@
 //! Collects a model's graphs and tables, and writes the file.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::path::Path;
 
 use relata::format::{self, Architecture, Manifest, Precision, Stage, Target};
 use sha2::{Digest, Sha256};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, ZipWriter};
 
+use crate::draft::Draft;
 use crate::onnx::{Graph, Store};
 use crate::{Error, Result};
 
 /// Names that data sets give the type of "anything else", the most telling first.
 const OTHER_TYPES: [&str; 8] = ["NONE", "OTHER", "OTHERS", "O", "UNK", "UNKNOWN", "MISC", "ENTITY"];
-const ENTRY_ALIGNMENT: u16 = 64;
 
 /// The part of the manifest that comes from the checkpoint.
 pub struct Description {
@@ -22,6 +19,7 @@ pub struct Description {
     pub threshold: f32,
     pub relations: Vec<String>,
     pub types: Vec<String>,
+    pub type_pairs: Option<Vec<Vec<[usize; 2]>>>,
     pub checkpoint_hash: String,
 }
 
@@ -65,7 +63,8 @@ impl Archive {
             other_type: other_type(&model.types).map(|kind| model.types[kind].clone()),
             relations: model.relations,
             types: model.types,
-            // These cannot change a result, so they are filled in after the fingerprint.
+            // These add nothing to what the graphs decide, so they come after the fingerprint.
+            type_pairs: None,
             name: String::new(),
             made_by: String::new(),
             checkpoint: String::new(),
@@ -73,10 +72,14 @@ impl Archive {
         };
         manifest.check().map_err(|rule| Error(format!("the checkpoint is not usable: {rule}")))?;
         manifest.fingerprint = fingerprint(&manifest, &self.entries);
+        manifest.type_pairs = model.type_pairs;
         manifest.name = name;
         manifest.made_by = format!("relata-export {}", relata::VERSION);
         manifest.checkpoint = model.checkpoint_hash;
-        write_whole(output, &manifest, &self.entries).map_err(|error| Error::at(output, error))?;
+        let json = to_json(&manifest);
+        let entries = self.entries.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]));
+        let entries = [(format::MANIFEST, &json[..])].into_iter().chain(entries);
+        Draft::new(output)?.finish(|file| format::write_zip(file, entries))?;
         Ok(manifest)
     }
 }
@@ -99,31 +102,4 @@ fn fingerprint(manifest: &Manifest, entries: &BTreeMap<String, Vec<u8>>) -> Stri
 
 fn to_json(manifest: &Manifest) -> Vec<u8> {
     serde_json::to_vec_pretty(manifest).expect("every key is a string")
-}
-
-fn write_whole(
-    output: &Path,
-    manifest: &Manifest,
-    entries: &BTreeMap<String, Vec<u8>>,
-) -> io::Result<()> {
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    // `File::create` gives the permissions of any other new file, where `tempfile` would give 0600.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".relata-")
-        .make_in(folder.unwrap_or(".".as_ref()), |path| std::fs::File::create_new(path))?;
-    let mut zip = ZipWriter::new(io::Cursor::new(Vec::new()));
-    let manifest = (&format::MANIFEST.to_owned(), &to_json(manifest));
-    for (name, bytes) in [manifest].into_iter().chain(entries) {
-        let options = SimpleFileOptions::default()
-            .compression_method(CompressionMethod::Stored)
-            .last_modified_time(DateTime::default())
-            .with_alignment(ENTRY_ALIGNMENT)
-            .large_file(bytes.len() >= u32::MAX as usize);
-        zip.start_file(name, options)?;
-        zip.write_all(bytes)?;
-    }
-    draft.write_all(zip.finish()?.get_ref())?;
-    draft.as_file().sync_all()?;
-    draft.persist(output)?;
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! The BERT encoder, which every model that has one shares.
 
 use ndarray::Array2;
-use relata::format::Target;
+use relata::format::{RULED_OUT, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::{ANY, Scope};
@@ -11,8 +11,6 @@ use crate::{Error, Result};
 
 pub const BATCH: Dim = Dim::Named("batch");
 pub const TOKENS: Dim = Dim::Named("tokens");
-/// Taken from a logit to rule its choice out. It fits in f16.
-pub const HIDDEN: f32 = 1e4;
 
 /// A Hugging Face `config.json`. What it leaves out is as in `bert-base-uncased`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -142,8 +140,9 @@ impl Bert {
     pub fn encode<'g>(&self, g: &'g Graph<'g>, extra: Option<Value<'g>>) -> States<'g> {
         let tokens = g.int_input("tokens", &[BATCH, TOKENS]);
         let length = tokens.size(1);
-        let padding_bias = (g.target == Target::Gpu)
-            .then(|| (g.float_input("mask", &[BATCH, TOKENS]) - g.scalar(1.0)) * g.scalar(HIDDEN));
+        let padding_bias = (g.target == Target::Gpu).then(|| {
+            (g.float_input("mask", &[BATCH, TOKENS]) - g.scalar(1.0)) * g.scalar(RULED_OUT)
+        });
         let attention_bias = padding_bias.map(|bias| bias.reshape(&[0, 1, 1, -1]));
 
         let table = g.weight("bert.positions", &self.positions);

@@ -76,6 +76,8 @@ pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Descript
         .map_err(|error| Error::at(&path, error))?;
     let filter = config.hard_filter.then(|| constraints.filter());
 
+    let type_pairs = Some(constraints.of_relations());
+
     let weights = checkpoint.read_weights()?;
     let root = weights.root();
     let encoder: Box<dyn Encoder> = match config.sent_encoder {
@@ -100,6 +102,7 @@ pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Descript
         threshold: config.threshold.unwrap_or(THRESHOLD),
         relations,
         types,
+        type_pairs,
         checkpoint_hash: weights.finish()?,
     })
 }

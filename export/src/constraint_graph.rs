@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use ndarray::Array2;
+use relata::format::RULED_OUT;
 
-use crate::bert::HIDDEN;
 use crate::cgre::CgreConfig;
 use crate::checkpoint::{ANY, Scope};
 use crate::graph_layers::{Edges, GraphLayer};
@@ -48,8 +48,17 @@ impl Constraints {
     /// What the hard filter adds to each relation's logits, in row `head type · types + tail type`.
     pub fn filter(&self) -> Array2<f32> {
         Array2::from_shape_fn((self.types.pow(2), self.pairs.len()), |(row, relation)| {
-            if self.allows(relation, [row / self.types, row % self.types]) { 0.0 } else { -HIDDEN }
+            if self.allows(relation, [row / self.types, row % self.types]) {
+                0.0
+            } else {
+                -RULED_OUT
+            }
         })
+    }
+
+    /// Those of each relation but NA.
+    pub(crate) fn of_relations(&self) -> Vec<Vec<[usize; 2]>> {
+        self.pairs[1..].to_vec()
     }
 
     fn nodes(&self) -> usize {

@@ -1,4 +1,5 @@
-//! Turns a CGRE or RRC checkpoint into a `.relata` model file, with no Python.
+//! Turns a CGRE or RRC checkpoint, or a token classifier, into a `.relata` model file, with no
+//! Python.
 //!
 //! ```no_run
 //! use relata_export::{Checkpoint, Precision, export};
@@ -13,6 +14,7 @@ mod cgre;
 mod checkpoint;
 mod constraint_graph;
 mod convolution;
+mod draft;
 mod graph_layers;
 mod layers;
 mod marked_bert;
@@ -20,6 +22,7 @@ mod onnx;
 pub mod parts;
 mod pcnn;
 mod rrc;
+mod tagger;
 mod unfold;
 mod wordpiece;
 
@@ -46,9 +49,13 @@ impl Error {
 /// Writes the model file at `output`, whole or not at all. The same input gives the same bytes.
 pub fn export(checkpoint: &Checkpoint, precision: Precision, output: &Path) -> Result<Manifest> {
     let mut archive = archive::Archive::new(precision);
-    let model = match checkpoint.is_rrc()? {
-        true => rrc::export(checkpoint, &mut archive)?,
-        false => cgre::export(checkpoint, &mut archive)?,
+    let model = match checkpoint.token_classifier() {
+        Some(name) => tagger::export(name, &checkpoint.type_map, &mut archive)?,
+        None if !checkpoint.type_map.is_empty() => {
+            return Err(Error("only a token classifier's labels can be mapped".to_owned()));
+        }
+        None if checkpoint.is_rrc()? => rrc::export(checkpoint, &mut archive)?,
+        None => cgre::export(checkpoint, &mut archive)?,
     };
     if let Some(path) = &checkpoint.gazetteer {
         let table = std::fs::read(path).map_err(|error| Error::at(path, error))?;

@@ -4,10 +4,11 @@
 //! stable API.
 
 pub use crate::archive::other_type;
-pub use crate::bert::{Activation, BertConfig, HIDDEN};
+pub use crate::bert::{Activation, BertConfig};
 pub use crate::cgre::CgreConfig;
-pub use crate::checkpoint::{Tensors, hub_file, read_json, read_labels, read_tensors, read_text};
+pub use crate::checkpoint::{Pretrained, Tensors, read_json, read_labels, read_tensors, read_text};
 pub use crate::constraint_graph::{Constraints, TypePairs};
+pub use crate::draft::Draft;
 pub use crate::graph_layers::{Edges, LEAKY_SLOPE};
 pub use crate::rrc::{CASES, NORM_EPSILON, RrcConfig, WINDOW_TOKENS};
 pub use crate::unfold::{Unfolded, unfold};

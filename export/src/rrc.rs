@@ -1,19 +1,19 @@
 //! RRC: an encoder with a tagger, then one attention block for each (subject, token) query.
 
 use ndarray::{Array1, Array2, Axis};
-use relata::format::{self, Architecture, OBJECT_TYPE, Objects, RrcSettings, Stage};
+use relata::format::{self, Architecture, OBJECT_TYPE, Objects, RULED_OUT, RrcSettings, Stage};
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{Archive, Description};
-use crate::bert::{BATCH, Bert, HIDDEN, TOKENS};
-use crate::checkpoint::{ANY, Checkpoint, Scope, read_json, read_text};
+use crate::bert::{BATCH, Bert, TOKENS};
+use crate::checkpoint::{ANY, Checkpoint, Scope, compact_tokenizer, read_json, read_text};
 use crate::layers::{LayerNorm, Linear};
 use crate::onnx::{Dim, Graph};
 use crate::{Error, Result};
 
 /// Measured: see "Windows" in `docs/performance.md`.
 pub const WINDOW_TOKENS: usize = 192;
-const OVERLAP_TOKENS: usize = 32;
+pub const OVERLAP_TOKENS: usize = 32;
 /// The rows of the case table.
 pub const CASES: usize = 3;
 /// Of the pair block's norms. It is PyTorch's default.
@@ -68,7 +68,9 @@ struct Rrc {
 
 pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Description> {
     let mut settings: RrcConfig = read_json(&checkpoint.file(&checkpoint.config, "rrc.json")?)?;
-    let (tokenizer, vocabulary) = read_tokenizer(checkpoint)?;
+    let path = checkpoint.file(&checkpoint.vocabulary, "tokenizer.json")?;
+    let (tokenizer, vocabulary) =
+        compact_tokenizer(&read_text(&path)?).map_err(|cause| Error::at(&path, cause))?;
     let config = read_json(&checkpoint.file(&checkpoint.bert_config, "config.json")?)?;
     let weights = checkpoint.read_weights()?;
     let bert = Bert::load(weights.root().at("bert"), &config, vocabulary, settings.max_tokens)?;
@@ -76,7 +78,7 @@ pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Descript
     if settings.objects == Objects::Tokens && !settings.types.iter().any(|t| t == OBJECT_TYPE) {
         // Objects need this type, and the tagger must never give it.
         let weight = Array2::zeros((model.bert.hidden, 2));
-        let never = Linear::new("never", weight, Array1::from_elem(2, -HIDDEN));
+        let never = Linear::new("never", weight, Array1::from_elem(2, -RULED_OUT));
         model.tagger = Linear::beside(&[&model.tagger, &never]);
         settings.types.push(OBJECT_TYPE.to_owned());
     }
@@ -89,17 +91,9 @@ pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Descript
         threshold: settings.threshold,
         relations: settings.relations,
         types: settings.types,
+        type_pairs: None,
         checkpoint_hash: weights.finish()?,
     })
-}
-
-/// The tokenizer as compact JSON, and the number of ids that it can give.
-fn read_tokenizer(checkpoint: &Checkpoint) -> Result<(String, usize)> {
-    let path = checkpoint.file(&checkpoint.vocabulary, "tokenizer.json")?;
-    let invalid = |cause| Error::at(&path, cause);
-    let tokenizer: tokenizers::Tokenizer = read_text(&path)?.parse().map_err(invalid)?;
-    let ids = tokenizer.get_vocab(true).into_values().max().map_or(0, |id| id as usize + 1);
-    Ok((tokenizer.to_string(false).map_err(invalid)?, ids))
 }
 
 impl Rrc {

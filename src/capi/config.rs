@@ -63,8 +63,9 @@ pub unsafe extern "C" fn relata_config_set_runtime(
     unsafe { set(config, error, |config| Ok(config.runtime(pointers::path(path)?))) }
 }
 
-/// Reads a TSV or CSV table of names, types and ids. It types the entities that are given without a
-/// type, and gives names their ids in index terms.
+/// Reads a TSV or CSV table of names, types and ids, or one that `relata gazetteer` has built. It
+/// types the entities that are given without a type, gives names their ids, and finds them in the
+/// documents that are added to bags.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn relata_config_set_gazetteer(
     config: Option<&mut relata_config>,
@@ -73,6 +74,48 @@ pub unsafe extern "C" fn relata_config_set_gazetteer(
 ) -> relata_status {
     // SAFETY: the header's rules.
     unsafe { set(config, error, |c| Ok(c.gazetteer(Gazetteer::open(pointers::path(path)?)?))) }
+}
+
+/// The model file of an extractor or a tagger, for a scorer. It types the entities that neither
+/// the caller nor the gazetteer does, and finds those of the documents that are added to bags. With
+/// no tagger and no gazetteer, the built-in extractor finds them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_config_set_tagger(
+    config: Option<&mut relata_config>,
+    path: *const c_char,
+    error: *mut *mut relata_error,
+) -> relata_status {
+    // SAFETY: the header's rules.
+    unsafe { set(config, error, |config| Ok(config.tagger(pointers::path(path)?))) }
+}
+
+/// Makes the built-in extractor the tagger. It opens when it is first needed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_config_set_default_tagger(
+    config: Option<&mut relata_config>,
+    error: *mut *mut relata_error,
+) -> relata_status {
+    // SAFETY: the header's rules.
+    unsafe { set(config, error, |config| Ok(config.default_tagger())) }
+}
+
+/// Takes `label`, of the gazetteer or the tagger, to mean the model's type `type_name`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_config_map_type(
+    config: Option<&mut relata_config>,
+    label: *const c_char,
+    type_name: *const c_char,
+    error: *mut *mut relata_error,
+) -> relata_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        set(config, error, |config| {
+            Ok(config.map_type(
+                pointers::string(label, "label")?,
+                pointers::string(type_name, "type_name")?,
+            ))
+        })
+    }
 }
 
 /// Frees a config.

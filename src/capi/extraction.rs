@@ -4,7 +4,9 @@ use std::ffi::c_char;
 
 use super::error::Outcomes;
 use super::guard::{guard, guard_free, guard_new, guard_value};
+use super::model::type_named_by;
 use super::pointers::{array, lend, parts, required, span};
+use super::types::typed_by;
 use super::{relata_error, relata_model, relata_options, relata_status};
 use crate::{Document, GivenEntity, Result};
 
@@ -64,6 +66,7 @@ pub struct relata_extraction {
     documents: Vec<relata_document>,
     entities: Vec<relata_entity>,
     byte_spans: Vec<relata_span>,
+    typed_by: Vec<u32>,
     triples: Vec<relata_triple>,
 }
 
@@ -74,6 +77,7 @@ impl relata_extraction {
         result.documents.clear();
         result.entities.clear();
         result.byte_spans.clear();
+        result.typed_by.clear();
         result.triples.clear();
         Ok(result)
     }
@@ -110,6 +114,7 @@ impl relata_extraction {
                     .iter()
                     .map(|span| relata_span { start: span.start as u32, end: span.end as u32 }),
             );
+            self.typed_by.extend(found.entities.iter().map(|entity| typed_by(entity.typed_by)));
             self.triples.extend(found.triples.iter().map(|triple| relata_triple {
                 subject: triple.subject as u32,
                 relation: triple.relation as u32,
@@ -122,7 +127,7 @@ impl relata_extraction {
 }
 
 /// Finds the entities and triples of `count` documents, each of any length up to 64 MiB. Needs an
-/// RRC model.
+/// RRC model, or a tagger for the entities alone.
 ///
 /// Document i is the UTF-8 from `text + offsets[i]` up to `text + offsets[i + 1]`. A bad document
 /// gets its own status, and the call still succeeds. If the call fails, `result` is left empty.
@@ -176,7 +181,7 @@ pub unsafe extern "C" fn relata_model_relate(
                 parts(array(text.cast::<u8>(), text_size, "text")?, offsets, count, "offsets")?;
             let given = |entity: &relata_entity| GivenEntity {
                 span: span(entity.start, entity.end),
-                kind: model.type_named_by(entity.type_index),
+                kind: type_named_by(&model.inner, entity.type_index),
             };
             let entities: Vec<_> =
                 array(entities, entity_count, "entities")?.iter().map(given).collect();
@@ -244,6 +249,16 @@ pub unsafe extern "C" fn relata_extraction_byte_spans(
 ) -> *const relata_span {
     // SAFETY: the header's rules.
     unsafe { lend(result.map(|result| &result.byte_spans[..]), count) }
+}
+
+/// For each of those entities, where its type came from: one of RELATA_TYPED_BY_*.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_extraction_typed_by(
+    result: Option<&relata_extraction>,
+    count: *mut usize,
+) -> *const u32 {
+    // SAFETY: the header's rules.
+    unsafe { lend(result.map(|result| &result.typed_by[..]), count) }
 }
 
 /// The triples of all documents. A document has each (subject text, relation, object text) once.

@@ -19,12 +19,10 @@ pub struct relata_model {
     info: CString,
 }
 
-impl relata_model {
-    /// An index out of range gives a name that is no type, which fails that record alone.
-    pub(super) fn type_named_by(&self, index: u32) -> Option<&str> {
-        let name = self.inner.types().get(index as usize).map(String::as_str);
-        (index != RELATA_NONE).then(|| name.unwrap_or("(an index past the model's types)"))
-    }
+/// An index out of range gives a name that is no type, which fails that record alone.
+pub(super) fn type_named_by(model: &Model, index: u32) -> Option<&str> {
+    let name = model.types().get(index as usize).map(String::as_str);
+    (index != RELATA_NONE).then(|| name.unwrap_or("(an index past the model's types)"))
 }
 
 fn open(

@@ -84,6 +84,18 @@ pub unsafe extern "C" fn relata_options_set_offsets(
     unsafe { set(options, error, |options| Ok(options.offsets(unit?))) }
 }
 
+/// Unless `is_on` is 0, has a scorer rule a relation out for a pair of types that its constraints
+/// do not list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_options_set_hard_filter(
+    options: Option<&mut relata_options>,
+    is_on: u32,
+    error: *mut *mut relata_error,
+) -> relata_status {
+    // SAFETY: the header's rules.
+    unsafe { set(options, error, |options| Ok(options.hard_filter(is_on != 0))) }
+}
+
 /// Lets `cancel` stop the calls that use these options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn relata_options_set_cancel(

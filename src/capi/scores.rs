@@ -4,15 +4,19 @@ use std::ffi::c_char;
 
 use super::error::Outcomes;
 use super::guard::{guard, guard_free, guard_new, guard_value};
+use super::model::type_named_by;
 use super::pointers::{array, lend, parts, required, span};
-use super::{RELATA_NONE, relata_error, relata_model, relata_options, relata_status};
+use super::{
+    RELATA_NONE, relata_entity_type, relata_error, relata_model, relata_options, relata_status,
+};
 use crate::text::checked_text;
-use crate::{ErrorKind, Instance, Mention, Place, Result, ScoredBag};
+use crate::{Bags, ErrorKind, Instance, Mention, Model, Place, Result, ScoredBag};
 
 /// An entity in an instance.
 #[repr(C)]
 pub struct relata_mention {
-    /// The index of the string that is its id. With RELATA_NONE, its name is its id.
+    /// The index of the string that is its id. With RELATA_NONE it has the gazetteer's, or else
+    /// its name is its id.
     pub id: u32,
     /// The index of a string to find in the sentence, or RELATA_NONE to use `start` and `end`.
     pub name: u32,
@@ -72,6 +76,7 @@ pub struct relata_scores {
     outcomes: Outcomes,
     bags: Vec<relata_bag>,
     ids: Vec<u8>,
+    types: Vec<relata_entity_type>,
     values: Vec<f32>,
     evidence: Vec<relata_evidence>,
 }
@@ -81,6 +86,7 @@ impl relata_scores {
         self.outcomes.reset(0);
         self.bags.clear();
         self.ids.clear();
+        self.types.clear();
         self.values.clear();
         self.evidence.clear();
     }
@@ -93,17 +99,7 @@ impl relata_scores {
         options: Option<&relata_options>,
     ) -> Result<()> {
         let mut bags = model.inner.bags(&relata_options::or_defaults(options))?;
-        self.outcomes.reset(instances.len());
-        let mut readable = Vec::with_capacity(instances.len());
-        for (index, instance) in instances.iter().enumerate() {
-            match instance.read(model, strings, index as u64) {
-                Ok(instance) => readable.push(instance),
-                Err(error) => self.outcomes.fail(index, &error),
-            }
-        }
-        for (index, error) in bags.add(&readable)? {
-            self.outcomes.fail(index as usize, &error);
-        }
+        add_instances(&mut bags, strings, instances, 0, &mut self.outcomes)?;
         bags.scores().try_for_each(|bag| bag.map(|bag| self.push(&bag)))
     }
 
@@ -120,6 +116,7 @@ impl relata_scores {
             evidence_count: bag.evidence.len() as u64,
         });
         self.ids.extend(bag.head.bytes().chain(bag.tail.bytes()));
+        self.types.extend(bag.types.map(relata_entity_type::from));
         self.values.extend(&bag.scores);
         self.evidence.extend(bag.evidence.iter().map(|sentence| relata_evidence {
             instance: sentence.source,
@@ -129,10 +126,31 @@ impl relata_scores {
     }
 }
 
+pub(super) fn add_instances(
+    bags: &mut Bags,
+    strings: &[&[u8]],
+    instances: &[relata_instance],
+    first_number: u64,
+    outcomes: &mut Outcomes,
+) -> Result<()> {
+    outcomes.reset(instances.len());
+    let (model, mut readable) = (bags.model().clone(), Vec::with_capacity(instances.len()));
+    for (index, instance) in instances.iter().enumerate() {
+        match instance.read(&model, strings, first_number.wrapping_add(index as u64)) {
+            Ok(instance) => readable.push(instance),
+            Err(error) => outcomes.fail(index, &error),
+        }
+    }
+    for (number, error) in bags.add(&readable)? {
+        outcomes.fail(number.wrapping_sub(first_number) as usize, &error);
+    }
+    Ok(())
+}
+
 impl relata_instance {
     fn read<'a>(
         &self,
-        model: &'a relata_model,
+        model: &'a Model,
         strings: &[&'a [u8]],
         source: u64,
     ) -> Result<Instance<'a>> {
@@ -147,7 +165,7 @@ impl relata_instance {
                 place: optional(mention.name)?
                     .map_or(Place::Span(span(mention.start, mention.end)), Place::Name),
                 id: optional(mention.id)?,
-                kind: model.type_named_by(mention.type_index),
+                kind: type_named_by(model, mention.type_index),
             })
         };
         Ok(Instance {
@@ -235,6 +253,17 @@ pub unsafe extern "C" fn relata_scores_ids(
 ) -> *const c_char {
     // SAFETY: the header's rules.
     unsafe { lend(result.map(|result| &result.ids[..]), count) }.cast()
+}
+
+/// Bag b's subject has the type at `2 * b`, and its object the next: those of the sentence that
+/// its best relation weighs most.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn relata_scores_types(
+    result: Option<&relata_scores>,
+    count: *mut usize,
+) -> *const relata_entity_type {
+    // SAFETY: the header's rules.
+    unsafe { lend(result.map(|result| &result.types[..]), count) }
 }
 
 /// Bag b's score for relation r is at `b * relata_model_relation_count(model) + r`. A bag's scores

@@ -56,10 +56,8 @@ impl relata_terms {
 }
 
 fn extraction(entities: &[relata_entity], triples: &[relata_triple]) -> Extraction {
-    let entities = entities.iter().map(|entity| Entity {
-        span: span(entity.start, entity.end),
-        kind: entity.type_index as usize,
-        score: entity.score,
+    let entities = entities.iter().map(|entity| {
+        Entity::tagged(span(entity.start, entity.end), entity.type_index as usize, entity.score)
     });
     let triples = triples.iter().map(|triple| Triple {
         subject: triple.subject as usize,

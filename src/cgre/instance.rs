@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Error;
+use crate::{EntityType, Error};
 
 /// A sentence that names two entities.
 #[derive(Clone, Debug)]
@@ -17,12 +17,19 @@ pub struct Instance<'a> {
     pub source: u64,
 }
 
+impl<'a> Instance<'a> {
+    pub(crate) fn sides(&self) -> [&Mention<'a>; 2] {
+        [&self.head, &self.tail]
+    }
+}
+
 /// An entity in an [`Instance`].
 #[derive(Clone, Debug)]
 pub struct Mention<'a> {
     /// Where it is in the sentence.
     pub place: Place<'a>,
-    /// Instances with the same two ids form a bag. With none, or an empty one, its name is its id.
+    /// Instances with the same two ids form a bag. With none, or an empty one, it has the
+    /// gazetteer's, or else its name is its id.
     pub id: Option<&'a str>,
     /// One of the model's types, or none to have it looked up.
     pub kind: Option<&'a str>,
@@ -55,6 +62,8 @@ pub struct ScoredBag {
     pub head: String,
     /// The object's id.
     pub tail: String,
+    /// The subject's and the object's type, in the sentence that the best relation weighs most.
+    pub types: [EntityType; 2],
     /// The number of instances.
     pub sentences: u64,
     /// One for each of [`Model::relations`](crate::Model::relations). They do not sum to 1.

@@ -1,14 +1,11 @@
-//! CGRE: instance → sentence → tokens → a row of logits → its bag → scores.
+//! CGRE: instance → sentence → tokens → a row of logits.
 
-mod bag;
-mod bags;
 mod bert_input;
 mod fit;
 mod instance;
 mod sentence;
 mod word_input;
 
-pub use bags::Bags;
 pub use bert_input::BertInput;
 pub use instance::{Evidence, Instance, Mention, Place, ScoredBag, Scores};
 pub use sentence::Sentence;
@@ -17,10 +14,8 @@ pub use word_input::{Packed, WordInput};
 use crate::format::{self, CgreSettings, SentenceEncoder, Stage};
 use crate::model::{Batching, Loader};
 use crate::runtime::{Inputs, Session};
-use crate::text::word_form;
-use crate::typing::Typing;
 use crate::workers::Workers;
-use crate::{Cancel, Device, Offsets, Result};
+use crate::{Cancel, Device, EntityType, Result};
 
 pub(crate) struct Scorer {
     input: Input,
@@ -44,12 +39,10 @@ pub struct Tokens {
     pub entities: [usize; 2],
 }
 
-/// An instance that has passed its checks.
-struct Prepared {
-    tokens: Tokens,
-    types: [i32; 2],
-    ids: [Box<str>; 2],
-    source: u64,
+/// All that the sentence graph needs of an instance.
+pub(crate) struct Prepared {
+    pub tokens: Tokens,
+    pub types: [EntityType; 2],
 }
 
 /// The outputs of the constraint graph, which depend on no sentence.
@@ -92,29 +85,20 @@ impl Scorer {
         }
     }
 
-    fn prepare(&self, instance: &Instance<'_>, typing: &Typing, unit: Offsets) -> Result<Prepared> {
-        let sentence = Sentence::new(instance, unit)?;
-        let sides = [(&instance.head, sentence.names[0]), (&instance.tail, sentence.names[1])];
-        let [head_type, tail_type] =
-            sides.map(|(mention, name)| typing.type_of(name, mention.kind));
-        Ok(Prepared {
-            types: [head_type? as i32, tail_type? as i32],
-            ids: sides.map(|(mention, name)| {
-                mention
-                    .id
-                    .filter(|id| !id.is_empty())
-                    .map_or_else(|| word_form(name).into(), Box::from)
-            }),
-            tokens: match &self.input {
-                Input::Words(input) => input.tokens(&sentence),
-                Input::Bert(input) => input.tokens(&sentence)?,
-            },
-            source: instance.source,
-        })
+    pub fn tokens(&self, sentence: &Sentence<'_>) -> Result<Tokens> {
+        match &self.input {
+            Input::Words(input) => Ok(input.tokens(sentence)),
+            Input::Bert(input) => input.tokens(sentence),
+        }
     }
 
     /// For each instance in turn, an attention logit and then a class logit for each relation.
-    fn rows(&self, instances: &[Prepared], workers: Workers, cancel: &Cancel) -> Result<Vec<f32>> {
+    pub fn rows(
+        &self,
+        instances: &[Prepared],
+        workers: Workers,
+        cancel: &Cancel,
+    ) -> Result<Vec<f32>> {
         let width = 2 * self.relations;
         let mut rows = vec![0.0; instances.len() * width];
         let jobs = instances.iter().zip(rows.chunks_mut(width)).collect();
@@ -125,7 +109,9 @@ impl Scorer {
         workers.map(batches, |batch| {
             cancel.check()?;
             let tokens: Vec<_> = batch.iter().map(|(prepared, _)| &prepared.tokens).collect();
-            let types = |side: usize| batch.iter().map(|(p, _)| p.types[side]).collect::<Vec<_>>();
+            let types = |side: usize| {
+                batch.iter().map(|(p, _)| p.types[side].kind() as i32).collect::<Vec<_>>()
+            };
             let sentences = match &self.input {
                 Input::Words(input) => input.inputs(&tokens),
                 Input::Bert(_) => BertInput::inputs(&tokens),

@@ -50,7 +50,8 @@ impl<'a> Sentence<'a> {
         Some(Self { words, entities, names })
     }
 
-    fn from_raw(text: &'a str, spans: [Range<usize>; 2]) -> Self {
+    /// The spans must be apart.
+    pub(crate) fn from_raw(text: &'a str, spans: [Range<usize>; 2]) -> Self {
         let names = spans.clone().map(|span| &text[span]);
         let (mut words, mut entities, mut done) = (Vec::new(), [0; 2], 0);
         for side in if spans[0].start < spans[1].start { [0, 1] } else { [1, 0] } {

@@ -6,8 +6,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::EntityType;
+use crate::rrc::tag_count;
+pub use crate::stored::write_zip;
+
 /// The newest format that this release reads.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// The entry that holds the [`Manifest`].
 pub const MANIFEST: &str = "manifest.json";
 /// The entry that every graph takes its weights from.
@@ -27,6 +31,8 @@ pub const PADDING_WORD: &str = "[PAD]";
 /// The tokens that open and close the head, then the tail, for CGRE's BERT encoder.
 pub const MARKERS: [&str; 4] = ["[unused0]", "[unused1]", "[unused2]", "[unused3]"];
 
+/// Taken from a logit to rule its choice out. It fits in f16.
+pub const RULED_OUT: f32 = 1e4;
 /// The type of an object that is no subject, with [`Objects::Tokens`].
 pub const OBJECT_TYPE: &str = "ENTITY";
 
@@ -42,7 +48,7 @@ pub enum Target {
 /// A graph that exists once for each [`Target`].
 #[derive(Clone, Copy, Debug)]
 pub enum Stage {
-    /// RRC's encoder and tagger.
+    /// RRC's encoder and tagger, or a token classifier.
     Encoder,
     /// RRC's subject attention and object heads.
     Pairs,
@@ -103,6 +109,9 @@ pub struct Manifest {
     pub types: Vec<String>,
     /// The type of an entity that nothing else types.
     pub other_type: Option<String>,
+    /// CGRE's constraints: for each relation but NA, the ids of the head and tail types it allows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub type_pairs: Option<Vec<Vec<[usize; 2]>>>,
     /// The program that wrote the file.
     pub made_by: String,
     /// The SHA-256 of the checkpoint's weight file.
@@ -111,7 +120,7 @@ pub struct Manifest {
     pub fingerprint: String,
 }
 
-/// Which of the two models a file holds.
+/// Which model a file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Architecture {
@@ -119,6 +128,33 @@ pub enum Architecture {
     Rrc(RrcSettings),
     /// Scores bags of sentences.
     Cgre(CgreSettings),
+    /// Finds entities, and has no relations.
+    Tagger(TaggerSettings),
+}
+
+/// What the runtime needs to know of a token classifier.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaggerSettings {
+    /// For each of its labels: 0 for outside, `1+2k` if it begins type k, `2+2k` if it continues.
+    pub tags: Vec<usize>,
+    /// How a long text is cut.
+    #[serde(flatten)]
+    pub windows: WindowSizes,
+}
+
+/// How a text is cut for an encoder.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "RrcSettings has the same fields")]
+pub struct WindowSizes {
+    pub max_tokens: usize,
+    pub window_tokens: usize,
+    pub overlap_tokens: usize,
+}
+
+impl From<&RrcSettings> for WindowSizes {
+    fn from(&RrcSettings { max_tokens, window_tokens, overlap_tokens, .. }: &RrcSettings) -> Self {
+        Self { max_tokens, window_tokens, overlap_tokens }
+    }
 }
 
 /// What the runtime needs to know of an RRC model.
@@ -190,43 +226,68 @@ impl Architecture {
     /// The oldest format that can hold it, which is the one that it is written in.
     pub fn format(&self) -> u32 {
         match self {
+            Self::Tagger(_) => 3,
             Self::Rrc(rrc) if rrc.reflexive || rrc.objects == Objects::Tokens => 2,
             _ => 1,
         }
     }
 }
 
+const LENGTHS: std::ops::RangeInclusive<usize> = 8..=1 << 16;
+
+impl WindowSizes {
+    fn rules(self) -> [(bool, &'static str); 3] {
+        [
+            (LENGTHS.contains(&self.max_tokens), "max_tokens must be from 8 to 65536"),
+            (
+                (*LENGTHS.start()..=self.max_tokens).contains(&self.window_tokens),
+                "window_tokens must be from 8 to max_tokens",
+            ),
+            (
+                self.overlap_tokens <= self.window_tokens / 2,
+                "overlap_tokens must be at most half of window_tokens",
+            ),
+        ]
+    }
+}
+
 impl Manifest {
     /// Refuses settings that the runtime could not work with.
     pub fn check(&self) -> Result<(), String> {
-        const LENGTHS: std::ops::RangeInclusive<usize> = 8..=1 << 16;
+        let is_tagger = matches!(self.architecture, Architecture::Tagger(_));
+        let fits = |pairs: &Vec<Vec<[usize; 2]>>| {
+            pairs.len() + 1 == self.relations.len()
+                && pairs.iter().flatten().flatten().all(|&kind| kind < self.types.len())
+        };
         let mut rules = vec![
-            (!self.relations.is_empty(), "it has no relations"),
+            (is_tagger || !self.relations.is_empty(), "it has no relations"),
             (!self.types.is_empty(), "it has no entity types"),
+            (self.types.len() <= EntityType::MOST, "it has over 65535 entity types"),
             ((0.0..=1.0).contains(&self.threshold), "the threshold must be from 0 to 1"),
             (self.other_type.iter().all(|t| self.types.contains(t)), "other_type must be a type"),
+            (self.type_pairs.iter().all(fits), "type_pairs must fit the relations and types"),
         ];
         match &self.architecture {
-            Architecture::Rrc(rrc) => rules.extend([
-                (LENGTHS.contains(&rrc.max_tokens), "max_tokens must be from 8 to 65536"),
-                (
-                    (*LENGTHS.start()..=rrc.max_tokens).contains(&rrc.window_tokens),
-                    "window_tokens must be from 8 to max_tokens",
-                ),
-                (
-                    rrc.overlap_tokens <= rrc.window_tokens / 2,
-                    "overlap_tokens must be at most half of window_tokens",
-                ),
-                (
-                    rrc.objects == Objects::Entities || self.types.iter().any(|t| t == OBJECT_TYPE),
-                    "its objects need the type ENTITY",
-                ),
-                (rrc.distance_buckets <= *LENGTHS.end(), "it has too many distance buckets"),
-            ]),
+            Architecture::Rrc(rrc) => {
+                rules.extend(WindowSizes::from(rrc).rules());
+                rules.extend([
+                    (
+                        rrc.objects == Objects::Entities
+                            || self.types.iter().any(|t| t == OBJECT_TYPE),
+                        "its objects need the type ENTITY",
+                    ),
+                    (rrc.distance_buckets <= *LENGTHS.end(), "it has too many distance buckets"),
+                ]);
+            }
             Architecture::Cgre(cgre) => rules.extend([
                 (LENGTHS.contains(&cgre.max_length), "max_length must be from 8 to 65536"),
                 (cgre.max_distance <= *LENGTHS.end(), "max_pos_length must be at most 65536"),
             ]),
+            Architecture::Tagger(TaggerSettings { tags, windows }) => {
+                rules.extend(windows.rules());
+                let highest = tags.iter().max().filter(|&&tag| tag < tag_count(self.types.len()));
+                rules.push((highest.is_some(), "its tags must be of its types"));
+            }
         }
         rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(rule.to_owned()))
     }

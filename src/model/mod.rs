@@ -68,11 +68,7 @@ impl Model {
 
     fn load(file: ModelFile, config: &Config) -> Result<Self> {
         let workers = Workers::new(config.threads)?;
-        let gazetteer = match (&config.gazetteer, file.entry(format::GAZETTEER)) {
-            (None, Ok(table)) => Some(Arc::new(Gazetteer::read(table).map_err(damaged)?)),
-            (given, _) => given.clone(),
-        };
-        let typing = Typing::new(&file.manifest, gazetteer)?;
+        let typing = typing(&file, config.clone())?;
         let runtime = Runtime::get(config)?;
         let load_on = |device| Ok((Loader { file: &file, runtime, device }.job()?, device));
         let (job, device) = match config.device {
@@ -143,7 +139,8 @@ impl Model {
         serde_json::to_string(&info).expect("every key is a string")
     }
 
-    /// Finds the entities and triples of one text, of any length. Needs an RRC model.
+    /// Finds the entities and triples of one text, of any length. Needs an RRC model, or a tagger
+    /// for the entities alone.
     pub fn extract<'a>(
         &self,
         document: impl Into<Document<'a>>,
@@ -158,12 +155,7 @@ impl Model {
         documents: &[Document<'_>],
         options: &Options,
     ) -> Result<Vec<Result<Extraction>>> {
-        match &self.0.job {
-            Job::Extract(extractor) => extractor.extract(self, documents, options),
-            Job::Score(_) => {
-                Err(self.wrong_kind("a CGRE model, which scores", "extract", "an RRC"))
-            }
-        }
+        self.extractor()?.extract(self, documents, options)
     }
 
     /// The terms to index `text` under, in the order that their evidence starts. `found` is what
@@ -200,7 +192,7 @@ impl Model {
         Ok(Scores { bags: bags.scores().collect::<Result<_>>()?, rejected })
     }
 
-    /// Starts an empty set of bags, for more instances than fit in memory. Needs a CGRE model.
+    /// Starts an empty set of bags, to add documents or instances to. Needs a CGRE model.
     pub fn bags(&self, options: &Options) -> Result<Bags> {
         self.scorer()?;
         Bags::new(self.clone(), options)
@@ -215,13 +207,22 @@ impl Model {
         }
     }
 
+    pub(crate) fn extractor(&self) -> Result<&Extractor> {
+        match &self.0.job {
+            Job::Extract(extractor) => Ok(extractor),
+            Job::Score(_) => Err(self.wrong_kind("extract", "an RRC")),
+        }
+    }
+
     pub(crate) fn scorer(&self) -> Result<&Scorer> {
         match &self.0.job {
             Job::Score(scorer) => Ok(scorer),
-            Job::Extract(_) => {
-                Err(self.wrong_kind("an RRC model, which extracts", "score", "a CGRE"))
-            }
+            Job::Extract(_) => Err(self.wrong_kind("score", "a CGRE")),
         }
+    }
+
+    pub(crate) fn type_pairs(&self) -> Option<&[Vec<[usize; 2]>]> {
+        self.0.manifest.type_pairs.as_deref()
     }
 
     pub(crate) fn typing(&self) -> &Typing {
@@ -232,10 +233,25 @@ impl Model {
         self.0.workers
     }
 
-    fn wrong_kind(&self, is: &str, job: &str, needed: &str) -> crate::Error {
+    fn wrong_kind(&self, job: &str, needed: &str) -> crate::Error {
         let name = &self.0.manifest.name;
+        let is = match self.0.manifest.architecture {
+            Architecture::Rrc(_) => "an RRC model, which extracts",
+            Architecture::Cgre(_) => "a CGRE model, which scores",
+            Architecture::Tagger(_) => "a tagger, which finds entities",
+        };
         ErrorKind::Argument.error(format_args!("{name} is {is}; to {job}, open {needed} model"))
     }
+}
+
+fn typing(file: &ModelFile, mut config: Config) -> Result<Typing> {
+    let Manifest { types, other_type, architecture, .. } = &file.manifest;
+    if let (None, Ok(table)) = (&config.gazetteer, file.entry(format::GAZETTEER)) {
+        config.gazetteer(Gazetteer::read(table).map_err(damaged)?);
+    }
+    // The other models are their own taggers.
+    config.tagger.take_if(|_| !matches!(architecture, Architecture::Cgre(_)));
+    Typing::new(types.clone(), other_type.as_deref(), &config)
 }
 
 /// Opens the parts of a model file on one device.
@@ -250,6 +266,7 @@ impl Loader<'_> {
     fn job(&self) -> Result<Job> {
         Ok(match &self.file.manifest.architecture {
             Architecture::Rrc(settings) => Job::Extract(Extractor::load(self, settings)?),
+            Architecture::Tagger(settings) => Job::Extract(Extractor::tagger(self, settings)?),
             Architecture::Cgre(settings) => Job::Score(Scorer::load(self, settings)?),
         })
     }

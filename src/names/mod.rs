@@ -1,11 +1,13 @@
 //! When two names are the same, and when they name the same entity.
 
+mod entities;
 mod short_forms;
 
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) use entities::{Entities, Identity};
+pub(crate) use short_forms::{Form, short_words, without_legal_form};
 pub use short_forms::{Name, full_names};
-pub(crate) use short_forms::{is_person, without_legal_form};
 
 use crate::collapse_spaces;
 
@@ -15,6 +17,9 @@ pub(crate) const MAX_NAMES: usize = 6;
 
 /// A name without the differences of case, spacing, typography and Unicode form.
 pub(crate) fn fold(name: &str) -> String {
+    if name.is_ascii() {
+        return collapse_spaces(&name.replace('_', " ")).to_ascii_lowercase();
+    }
     let plain = |c| match c {
         '_' => Some(' '),
         '‘' | '’' | 'ʼ' => Some('\''),

@@ -8,11 +8,10 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::normalise;
+use crate::typing::{is_company, is_person};
 
 /// A longer "name" is a title or a list, and its forms would cost the square of its length.
 const MAX_WORDS: usize = 12;
-const PERSON_TYPES: [&str; 5] = ["per", "pers", "person", "peop", "people"];
-const COMPANY_TYPES: [&str; 4] = ["org", "organization", "organisation", "company"];
 const GENERATIONS: [&str; 2] = ["jr", "sr"];
 const NOT_IN_ACRONYMS: [&str; 8] = ["&", "and", "de", "for", "in", "of", "on", "the"];
 /// Those that end no other kind of name.
@@ -86,14 +85,6 @@ impl<'a> Name<'a> {
     }
 }
 
-pub(crate) fn is_person(kind: &str) -> bool {
-    PERSON_TYPES.iter().any(|person| kind.eq_ignore_ascii_case(person))
-}
-
-fn is_company(kind: &str) -> bool {
-    COMPANY_TYPES.iter().any(|company| kind.eq_ignore_ascii_case(company))
-}
-
 /// "apple" for the company "apple inc".
 pub(crate) fn without_legal_form<'a>(name: &'a Name<'_>) -> Option<&'a str> {
     let (short, last) = name.text.rsplit_once(' ')?;
@@ -102,9 +93,9 @@ pub(crate) fn without_legal_form<'a>(name: &'a Name<'_>) -> Option<&'a str> {
 
 /// For each name, the index of its entity's fullest name, which may be its own.
 ///
-/// `are_related` tells whether the document states a fact between two names, as it might of John
-/// Adams and John Quincy Adams. They are then two entities.
-pub fn full_names(names: &[Name<'_>], are_related: impl Fn(usize, usize) -> bool) -> Vec<usize> {
+/// `are_apart` tells whether two names are known to be two entities, as John Adams and John Quincy
+/// Adams are in a document that states a fact between them.
+pub fn full_names(names: &[Name<'_>], are_apart: impl Fn(usize, usize) -> bool) -> Vec<usize> {
     let words: Vec<_> = names.iter().map(|name| words(&name.text)).collect();
     let mut longest_first: Vec<_> = (0..names.len()).collect();
     longest_first.sort_by_key(|&name| Reverse(words[name].len()));
@@ -118,7 +109,7 @@ pub fn full_names(names: &[Name<'_>], are_related: impl Fn(usize, usize) -> bool
         let meaning = meaning(Form::Words(words.join(" ")))
             .or_else(|| meaning(Form::Acronym(text.clone())).filter(|_| *is_in_capitals));
         if let Some(&Some(entity)) = meaning
-            && !(words.len() > 1 && are_related(index, entity))
+            && !(words.len() > 1 && are_apart(index, entity))
         {
             full[index] = entity;
         }
@@ -130,8 +121,14 @@ pub fn full_names(names: &[Name<'_>], are_related: impl Fn(usize, usize) -> bool
     full
 }
 
+/// The forms of `name` that are one word.
+pub(crate) fn short_words(name: &Name<'_>) -> impl Iterator<Item = Form> + use<> {
+    let is_one_word = |form: &Form| !matches!(form, Form::Words(words) if words.contains(' '));
+    forms(&words(&name.text), name.kind).into_iter().skip(1).filter(is_one_word)
+}
+
 #[derive(PartialEq, Eq, Hash)]
-enum Form {
+pub(crate) enum Form {
     Words(String),
     Acronym(String),
 }

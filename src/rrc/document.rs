@@ -3,25 +3,34 @@
 use std::ops::Range;
 
 use crate::text::{checked_text, spans_to_bytes};
-use crate::{Offsets, Result};
+use crate::{Offsets, Result, TypedBy};
 
 /// A text to extract from.
 #[derive(Clone, Copy, Debug)]
 pub struct Document<'a> {
-    pub(super) text: &'a [u8],
-    pub(super) entities: Option<&'a [GivenEntity<'a>]>,
+    pub(crate) text: &'a [u8],
+    pub(crate) entities: Option<&'a [GivenEntity<'a>]>,
+    pub(crate) ids: &'a [Option<&'a str>],
+    /// The bytes of names that a table has found, to join the model's own. In order, and apart.
+    pub(crate) listed: &'a [Range<usize>],
 }
 
 impl<'a> Document<'a> {
     /// A text whose entities the model finds. Bytes that are not UTF-8 fail this document alone.
     pub fn new(text: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
-        Self { text: text.as_ref(), entities: None }
+        Self { text: text.as_ref(), entities: None, ids: &[], listed: &[] }
     }
 
     /// Relates these entities in place of the model's own. They must not overlap. The result lists
     /// them in the same order, so a triple's indices lead back to the caller's ids.
     pub fn with_entities(self, entities: &'a [GivenEntity<'a>]) -> Self {
         Self { entities: Some(entities), ..self }
+    }
+
+    /// Gives each of the [given entities](Self::with_entities) an id, or none, for
+    /// [`Bags::add_documents`](crate::Bags::add_documents).
+    pub fn with_ids(self, ids: &'a [Option<&'a str>]) -> Self {
+        Self { ids, ..self }
     }
 
     /// The bytes of entities that were found in it, and whose spans count `unit`.
@@ -69,6 +78,14 @@ pub struct Entity {
     pub kind: usize,
     /// The lowest probability among its words' tags, or 1 for a given entity.
     pub score: f32,
+    /// Where its type came from.
+    pub typed_by: TypedBy,
+}
+
+impl Entity {
+    pub(crate) fn tagged(span: Range<usize>, kind: usize, score: f32) -> Self {
+        Self { span, kind, score, typed_by: TypedBy::Tagger }
+    }
 }
 
 /// A relation between two mentions.

@@ -98,7 +98,7 @@ mod tests {
     use super::*;
 
     fn window(spans: [(std::ops::Range<usize>, usize); 2], score: f32) -> Findings {
-        let entities = spans.map(|(span, margin)| (Entity { span, kind: 0, score: 1.0 }, margin));
+        let entities = spans.map(|(span, margin)| (Entity::tagged(span, 0, 1.0), margin));
         let triples = vec![Triple { subject: 0, relation: 7, object: 1, score }];
         Findings { entities: entities.into(), triples }
     }

@@ -1,4 +1,4 @@
-//! RRC: text → windows → tags → mentions → pairs → triples.
+//! RRC: text → windows → tags → mentions → pairs → triples. A tagger stops at the mentions.
 
 mod document;
 mod encoder;
@@ -10,18 +10,20 @@ mod reading;
 
 pub use document::{Document, Entity, Extraction, GivenEntity, Triple};
 pub use encoder::FIRST_TOKEN_ROW;
-use mentions::Mention;
+pub(crate) use mentions::most_overlapping;
+use mentions::{Mention, Tags};
 pub use mentions::{tag, tag_count, tagged_tokens};
 use merge::Findings;
 use pairs::Pairs;
 pub use pairs::{Places, distance_bucket};
 use reading::Reading;
 
-use crate::format::{OBJECT_TYPE, Objects, RrcSettings, Stage};
+use crate::format::{OBJECT_TYPE, Objects, RrcSettings, Stage, TaggerSettings, WindowSizes};
 use crate::model::{Batching, Loader};
-use crate::options::{Selection, find_label};
+use crate::options::{Purpose, Selection, find_label};
 use crate::runtime::{Inputs, Session};
-use crate::text::{Tokenizer, Window, Windows};
+use crate::text::{Tokenizer, Window, Windows, keep_longest};
+use crate::workers::rounds;
 use crate::{Model, Options, Result};
 
 /// The work goes in rounds of about this much text for each worker, which bounds its memory.
@@ -32,7 +34,10 @@ const ROUND_WINDOWS: usize = 32;
 pub(crate) struct Extractor {
     tokenizer: Tokenizer,
     encoder: Session,
-    pairs: Pairs,
+    tags: Tags,
+    /// None for a tagger.
+    pairs: Option<Pairs>,
+    windows: WindowSizes,
     batching: Batching,
 }
 
@@ -48,34 +53,34 @@ type Job<'a> = (usize, &'a Reading<'a>, Window);
 
 impl Extractor {
     pub fn load(loader: &Loader<'_>, settings: &RrcSettings) -> Result<Self> {
+        let tags = Tags::Own(tag_count(loader.file.manifest.types.len()));
+        let tagger = Self::without_pairs(loader, tags, settings.into())?;
+        let pairs = Pairs { graph: loader.stage(Stage::Pairs)?, settings: settings.clone() };
+        Ok(Self { pairs: Some(pairs), ..tagger })
+    }
+
+    pub fn tagger(loader: &Loader<'_>, settings: &TaggerSettings) -> Result<Self> {
+        Self::without_pairs(loader, Tags::Mapped(settings.tags.clone()), settings.windows)
+    }
+
+    fn without_pairs(loader: &Loader<'_>, tags: Tags, windows: WindowSizes) -> Result<Self> {
         let encoder = loader.stage(Stage::Encoder)?;
-        let graph = loader.stage(Stage::Pairs)?;
-        Ok(Self {
-            tokenizer: loader.tokenizer()?,
-            pairs: Pairs { graph, settings: settings.clone() },
-            batching: Batching::for_bert(loader, &encoder),
-            encoder,
-        })
+        let batching = Batching::for_bert(loader, &encoder);
+        Ok(Self { tokenizer: loader.tokenizer()?, encoder, tags, pairs: None, windows, batching })
     }
 
     pub fn extract(
         &self,
         model: &Model,
-        mut documents: &[Document<'_>],
+        documents: &[Document<'_>],
         options: &Options,
     ) -> Result<Vec<Result<Extraction>>> {
         let selection = options.selection(model.relations(), model.threshold())?;
         let call = Call { model, options, selection };
         let mut results = Vec::with_capacity(documents.len());
-        while !documents.is_empty() {
-            let mut bytes = 0;
-            let full = documents.iter().position(|document| {
-                bytes += document.text.len() + 1;
-                bytes >= ROUND_BYTES * model.workers().threads()
-            });
-            let group;
-            (group, documents) = documents.split_at(full.map_or(documents.len(), |last| last + 1));
-            results.extend(self.extract_group(&call, group)?);
+        let size = |document: &Document<'_>| document.text.len() + 1;
+        for group in rounds(documents.iter().copied(), ROUND_BYTES * model.threads(), size) {
+            results.extend(self.extract_group(&call, &group)?);
         }
         Ok(results)
     }
@@ -86,14 +91,12 @@ impl Extractor {
         documents: &[Document<'_>],
     ) -> Result<Vec<Result<Extraction>>> {
         let workers = call.model.workers();
-        let check = |document| Reading::new(document, call.model.typing(), call.options.offsets);
+        let check = |document| Reading::new(document, call.model.typing(), call.options);
         let readings: Vec<_> = documents.iter().map(check).collect();
         let mut findings: Vec<_> = readings.iter().map(|_| Ok(Findings::default())).collect();
         let mut unread: Vec<_> = (readings.iter().enumerate())
             .filter_map(|(number, reading)| Some((number, reading.as_ref().ok()?)))
-            .map(|(number, r)| {
-                (number, r, Windows::new(&self.tokenizer, r.text, &self.pairs.settings))
-            })
+            .map(|(number, r)| (number, r, Windows::new(&self.tokenizer, r.text, self.windows)))
             .collect();
         while !unread.is_empty() {
             call.options.cancel.check()?;
@@ -123,7 +126,7 @@ impl Extractor {
             unread.retain(|(number, _, windows)| !windows.is_done() && findings[*number].is_ok());
         }
         drop(unread);
-        let finish = |(reading, findings): (Result<Reading<'_>>, _)| Ok(reading?.finish(findings?));
+        let finish = |(reading, findings): (Result<Reading<'_>>, _)| reading?.finish(findings?);
         Ok(readings.into_iter().zip(findings).map(finish).collect())
     }
 
@@ -132,18 +135,22 @@ impl Extractor {
         call.options.cancel.check()?;
         let windows: Vec<_> = batch.iter().map(|(.., window)| window).collect();
         let encoded = encoder::encode(&self.encoder, self.tokenizer.frame, &windows)?;
-        let tags = mentions::tag_count(call.model.types().len());
+        let pairs = self.pairs.as_ref().filter(|_| call.options.purpose != Purpose::Types);
         let read = |(row, (number, reading, window)): (usize, &Job<'_>)| {
-            let mut mentions = match &reading.given {
-                Some(entities) => mentions::given(window, entities),
-                None => {
-                    mentions::tagged(reading.text, window, encoded.tag_logits(row, tags)?, tags)
-                }
-            };
+            let logits = encoded.tag_logits(row, self.tags.count())?;
+            let mut mentions = mentions::tagged(reading.text, window, logits, &self.tags);
+            if let Some(entities) = &reading.given {
+                mentions = mentions::given(window, entities, &mentions);
+            } else if !reading.listed.is_empty() {
+                mentions.splice(..0, mentions::given(window, &reading.listed, &mentions));
+                keep_longest(&mut mentions, |mention| &mention.entity.span);
+            }
             let mut triples = Vec::new();
-            if !mentions.is_empty() {
+            if let Some(pairs) = pairs
+                && !mentions.is_empty()
+            {
                 let states = encoded.states(row, window.framed_length())?;
-                triples = self.relate(call, reading, window, &states, &mut mentions)?;
+                triples = Self::relate(pairs, call, reading, window, &states, &mut mentions)?;
             }
             Ok((
                 *number,
@@ -155,21 +162,21 @@ impl Extractor {
     }
 
     fn relate(
-        &self,
+        pairs: &Pairs,
         call: &Call<'_>,
         reading: &Reading<'_>,
         window: &Window,
         states: &Inputs<'_>,
         mentions: &mut Vec<Mention>,
     ) -> Result<Vec<Triple>> {
-        if self.pairs.settings.objects == Objects::Tokens && reading.given.is_none() {
+        if pairs.settings.objects == Objects::Tokens && reading.given.is_none() {
             let kind = find_label(call.model.types(), "type", OBJECT_TYPE)?;
-            let marked = objects::mark(&self.pairs, states, window, mentions, &call.selection)?;
+            let marked = objects::mark(pairs, states, window, mentions, &call.selection)?;
             let mut triples = objects::name(reading.text, window, marked, mentions, kind);
-            triples.retain(|triple| self.pairs.allows(triple.subject, triple.object));
+            triples.retain(|triple| pairs.allows(triple.subject, triple.object));
             Ok(triples)
-        } else if self.pairs.allows(0, mentions.len() - 1) {
-            self.pairs.relate(states, mentions, &call.selection)
+        } else if pairs.allows(0, mentions.len() - 1) {
+            pairs.relate(states, mentions, &call.selection)
         } else {
             Ok(Vec::new())
         }

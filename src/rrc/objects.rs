@@ -79,7 +79,7 @@ pub(super) fn name(
         let object = match mentions.iter().position(meets) {
             Some(met) => (mentions[met].tokens == tokens).then_some(met)?,
             None => {
-                mentions.push(Mention { entity: Entity { span, kind, score }, tokens });
+                mentions.push(Mention { entity: Entity::tagged(span, kind, score), tokens });
                 mentions.len() - 1
             }
         };

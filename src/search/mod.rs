@@ -47,7 +47,7 @@ pub(crate) fn index_terms(
     check(model, found, ids)?;
     let spans: Vec<_> = found.entities.iter().map(|entity| entity.span.clone()).collect();
     let names: Vec<_> = spans_to_bytes(text, &spans, unit)?.into_iter().map(|s| &text[s]).collect();
-    let aliases = Aliases::new(model, found, &names, ids);
+    let aliases = Aliases::new(model.typing(), found, &names, ids);
 
     let mut terms = Vec::new();
     for (number, triple) in found.triples.iter().enumerate() {

@@ -2,6 +2,7 @@
 
 mod offsets;
 mod sentences;
+mod table;
 mod tokens;
 mod windows;
 mod words;
@@ -9,12 +10,13 @@ mod words;
 use std::borrow::Cow;
 use std::io::Read;
 
-pub(crate) use offsets::{spans_from_bytes, spans_to_bytes};
-pub(crate) use sentences::parts_paragraphs;
+pub(crate) use offsets::{keep_longest, spans_from_bytes, spans_to_bytes};
+pub(crate) use sentences::{opens_sentence, parts_paragraphs, sentences};
+pub use table::{Row, Table};
 pub use tokens::{Case, Opens, Token, Tokenizer};
 pub use windows::{Window, Windows};
-pub use words::find_name;
-pub(crate) use words::{push_words, trim_name, word_form};
+pub use words::{find_name, word_form};
+pub(crate) use words::{is_function_word, push_words, trim_name, word_end};
 
 use crate::{ErrorKind, Result};
 

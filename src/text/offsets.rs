@@ -1,5 +1,6 @@
 //! Checks callers' spans, and converts between their unit and bytes.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::{ErrorKind, Offsets, Result};
@@ -52,6 +53,19 @@ pub(crate) fn spans_from_bytes<'a>(
         let mut cursor = Cursor { text, byte: 0, unit: 0 };
         spans.for_each(|span| *span = cursor.unit_at(span.start)..cursor.unit_at(span.end));
     }
+}
+
+/// Puts mentions in the order of the text. Of two that overlap the longer is kept, and of two in
+/// the same place the one that came first.
+pub(crate) fn keep_longest<T>(mentions: &mut Vec<T>, span: impl Fn(&T) -> &Range<usize>) {
+    mentions.sort_by_key(|own| (span(own).start, Reverse(span(own).end)));
+    mentions.dedup_by(|next, kept| {
+        let overlaps = span(next).start < span(kept).end;
+        if overlaps && span(next).len() > span(kept).len() {
+            std::mem::swap(next, kept);
+        }
+        overlaps
+    });
 }
 
 const OUT_OF_RANGE: &str = "goes past the end of its text";

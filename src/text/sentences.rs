@@ -3,6 +3,8 @@
 //! The test looks only at the few characters around a word. So it runs in the tokenizer's stream,
 //! and gives the same answer however the text is wrapped or cut into blocks.
 
+use std::ops::Range;
+
 const STOPS: [char; 7] = ['.', '!', '?', '…', '؟', '।', '۔'];
 /// No space follows these.
 const WIDE_STOPS: [char; 3] = ['。', '！', '？'];
@@ -17,7 +19,7 @@ const ABBREVIATIONS: &[&str] = &[
 const LONGEST_ABBREVIATION: usize = 6;
 
 /// Whether the word that starts at byte `at` opens a sentence.
-pub(super) fn opens_sentence(text: &str, at: usize) -> bool {
+pub(crate) fn opens_sentence(text: &str, at: usize) -> bool {
     let before = text[..at].trim_end();
     let gap = &text[before.len()..at];
     if parts_paragraphs(gap) {
@@ -35,6 +37,28 @@ pub(super) fn opens_sentence(text: &str, at: usize) -> bool {
         && before.ends_with(STOPS)
         && !word.starts_with(continues)
         && !before.strip_suffix('.').is_some_and(ends_with_abbreviation)
+}
+
+/// The sentences of `text`, without the white space around them.
+pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
+    let mut starts = vec![text.len() - text.trim_start_matches(is_padding).len()];
+    // Only a word after a line break or a stop can open one.
+    let mut may_open = false;
+    for (at, c) in text.char_indices().skip_while(|&(_, c)| is_padding(c)) {
+        if may_open && !c.is_whitespace() {
+            starts.extend(opens_sentence(text, at).then_some(at));
+            may_open = CLOSERS.contains(&c);
+        }
+        may_open |= !c.is_ascii_alphanumeric()
+            && (matches!(c, '\n' | '\u{2029}') || STOPS.contains(&c) || WIDE_STOPS.contains(&c));
+    }
+    starts.push(text.len());
+    let trimmed = |ends: &[usize]| ends[0]..ends[0] + text[ends[0]..ends[1]].trim_end().len();
+    starts.windows(2).map(trimmed).filter(|sentence| !sentence.is_empty()).collect()
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
 }
 
 /// Whether the `gap` between two words has a blank line.
@@ -71,6 +95,8 @@ mod tests {
                 found.push(c);
             }
             assert_eq!(found, marked);
+            let whole = sentences(&text).into_iter().map(|sentence| &text[sentence]);
+            assert!(whole.eq(marked.split('|').map(str::trim)), "{marked}");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Opens, Token, Tokenizer};
 use crate::Result;
-use crate::format::RrcSettings;
+use crate::format::WindowSizes;
 
 /// `[CLS]` and `[SEP]`.
 const FRAME: usize = 2;
@@ -77,7 +77,8 @@ pub struct Windows<'a> {
 
 impl<'a> Windows<'a> {
     /// The windows of `text`.
-    pub fn new(tokenizer: &'a Tokenizer, text: &'a str, settings: &RrcSettings) -> Self {
+    pub fn new(tokenizer: &'a Tokenizer, text: &'a str, sizes: impl Into<WindowSizes>) -> Self {
+        let settings = sizes.into();
         Self {
             tokenizer,
             text,
@@ -163,22 +164,14 @@ impl Iterator for Windows<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::Objects;
     use crate::text::tokens::tests::tokenizer;
 
     /// Each window as a range of token numbers, for sentences of these lengths.
     fn windows(sentences: &[usize]) -> Vec<(usize, usize)> {
         let text: String = sentences.iter().map(|&n| "Zoe ".repeat(n - 1) + ".   ").collect();
-        let settings = RrcSettings {
-            objects: Objects::Entities,
-            reflexive: false,
-            max_tokens: 42,
-            window_tokens: 22,
-            overlap_tokens: 5,
-            distance_buckets: 0,
-        };
+        let sizes = WindowSizes { max_tokens: 42, window_tokens: 22, overlap_tokens: 5 };
         let number = |token: &Token| token.span.start / 4;
-        Windows::new(&tokenizer(), &text, &settings)
+        Windows::new(&tokenizer(), &text, sizes)
             .map(|window| window.unwrap().tokens)
             .map(|tokens| (number(&tokens[0]), number(&tokens[0]) + tokens.len()))
             .collect()

@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use unicode_properties::UnicodeEmoji;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// A word or name as CGRE's vocabularies hold it: composed, in lower case, joined with `_`.
-pub(crate) fn word_form(name: &str) -> Cow<'_, str> {
+pub fn word_form(name: &str) -> Cow<'_, str> {
     let changes = |c: char| c.is_whitespace() || c.is_uppercase() || c == '’';
     if !name.contains(changes) && is_nfc(name) {
         return Cow::Borrowed(name);
@@ -73,10 +75,48 @@ fn loose_letters(text: &str) -> impl Iterator<Item = (usize, char)> {
     letters.flat_map(|(at, c)| c.to_lowercase().nfd().map(move |letter| (at, letter)))
 }
 
+/// The end of the word that starts at byte `at`, or of the one character there that is in no word.
+#[inline]
+pub(crate) fn word_end(text: &str, at: usize) -> usize {
+    let rest = &text[at..];
+    let plain = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric()).count();
+    if plain > 0 && rest.as_bytes().get(plain).is_none_or(|&b| b.is_ascii() && b != b'_') {
+        return at + plain;
+    }
+    let mut characters = rest.chars();
+    let goes_on =
+        if characters.next().is_some_and(joins_words) { joins_words } else { is_combining_mark };
+    text.len() - characters.as_str().trim_start_matches(goes_on).len()
+}
+
+/// Whether it is an English word that is no name, unless it is in capitals as "US" and "WHO" are.
+pub(crate) fn is_function_word(word: &str) -> bool {
+    let mut lower = [0; LONGEST_FUNCTION_WORD];
+    let Some(lower) = lower.get_mut(..word.len()) else { return false };
+    lower.copy_from_slice(word.as_bytes());
+    lower.first_mut().map(u8::make_ascii_lowercase);
+    FUNCTION_WORDS.contains(&*lower)
+}
+
+const LONGEST_FUNCTION_WORD: usize = 9;
+static FUNCTION_WORDS: LazyLock<HashSet<&[u8]>> = LazyLock::new(|| {
+    "a about after all also although an and any are as at be because been before being between \
+     both but by did do during each even finally for from had has have he her here him his how \
+     however i if in into is it its later me meanwhile more most my no not now of on once one \
+     only or other our out over she since so some soon still such than that the their them then \
+     there these they this those thus to today under up us was we were what when where which \
+     while who why with yet you your"
+        .split(' ')
+        .map(str::as_bytes)
+        .collect()
+});
+
 /// Scripts from Thai on are mostly written without spaces, so a name may end anywhere in them.
 fn joins_words(c: char) -> bool {
     let is_spaced = c < '\u{e00}' || ('\u{10a0}'..'\u{2e80}').contains(&c);
-    c == '_' || is_combining_mark(c) || (c.is_alphanumeric() && is_spaced)
+    matches!(c, '_' | '\u{ad}' | '\u{2060}')
+        || is_combining_mark(c)
+        || (c.is_alphanumeric() && is_spaced)
 }
 
 /// Fits a span of tokens to the name in it: accents that the tokenizer dropped come back, and

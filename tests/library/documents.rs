@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use relata::{
-    Cancel, Document, ErrorKind, Extraction, GivenEntity, MAX_TEXT_BYTES, Offsets, Options,
+    Cancel, Document, ErrorKind, Extraction, GivenEntity, MAX_TEXT_BYTES, Offsets, Options, TypedBy,
 };
 
 use crate::support::{EXTRACTOR, facts};
@@ -30,7 +30,8 @@ fn given_entities_are_honoured_and_keep_their_order() {
         EXTRACTOR.extract(Document::new(text).with_entities(&given), &Options::default()).unwrap();
     let entities: Vec<_> =
         found.entities.iter().map(|e| (e.span.clone(), &*EXTRACTOR.types()[e.kind])).collect();
-    assert_eq!(entities, [(23..27, "LOC"), (0..10, "MISC")]);
+    assert_eq!(entities, [(23..27, "LOC"), (0..10, "ORG")]);
+    assert!(found.entities.iter().map(|e| e.typed_by).eq([TypedBy::Caller, TypedBy::Tagger]));
     assert!(facts(text, &found).contains(&"Lyon Foods | headquarters location | Lyon".to_owned()));
 }
 

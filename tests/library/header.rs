@@ -58,8 +58,8 @@ fn nothing_that_was_released_is_removed_or_changed() {
 #[test]
 fn each_kind_of_break_would_be_seen() {
     for (from, to) in [
-        ("  float weight;", "  double weight;"),
-        ("  float weight;", "  float weight;\n  float more;"),
+        ("  float bag_score;", "  double bag_score;"),
+        ("  float bag_score;", "  float bag_score;\n  float more;"),
         ("RELATA_ERROR_IO = 4", "RELATA_ERROR_IO = 14"),
         ("RELATA_OFFSETS_UTF16 1", "RELATA_OFFSETS_UTF16 2"),
         ("uint32_t threads,", "uint64_t threads,"),

@@ -16,7 +16,6 @@ mod ops;
 mod options;
 mod parameters;
 mod pass;
-mod pretrained;
 mod rrc;
 mod rules;
 mod run;

@@ -11,10 +11,10 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use relata::{Config, Gazetteer, Model, Options};
+use relata::{Model, Options};
 use relata_eval::Example;
 
-use crate::model::RunArgs;
+use crate::model::{RunArgs, TypingArgs};
 use crate::output::tell;
 
 #[derive(clap::Args)]
@@ -31,9 +31,11 @@ pub struct Args {
     /// Count what scores above this as found, from 0 to 1 [default: the model's]
     #[arg(long, value_name = "T")]
     threshold: Option<f32>,
-    /// A table of names and types, for entities that have no type
+    #[command(flatten)]
+    typing: TypingArgs,
+    /// An extractor or a tagger, or `built-in`, for entities that nothing else types
     #[arg(long, value_name = "FILE")]
-    gazetteer: Option<PathBuf>,
+    tagger: Option<PathBuf>,
     /// List the triples that are wrong or missed
     #[arg(long)]
     errors: bool,
@@ -49,10 +51,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let examples = relata_eval::read(&args.data)?;
-    let mut config = Config::default();
-    if let Some(path) = &args.gazetteer {
-        config.gazetteer(Gazetteer::open(path)?);
-    }
+    let mut config = args.typing.config(args.tagger.as_deref())?;
     let model = args.run.open(args.model.as_deref(), &mut config)?;
     let threshold = args.threshold.unwrap_or(model.threshold());
     ensure!((0.0..=1.0).contains(&threshold), "the threshold must be from 0 to 1, not {threshold}");

@@ -43,7 +43,10 @@ fn every_format_gives_the_same_bag() {
     let tokens = ["Zoë", "Marsh", "was", "born", "in", "Tromsø", "."];
     let score = |file: String| {
         scratch.write("instances", file);
-        scratch.lines(&["score", "instances", "--model", "m", "--gazetteer", "types.csv"])
+        let mut bags =
+            scratch.lines(&["score", "instances", "--model", "m", "--gazetteer", "types.csv"]);
+        bags[0]["typed_by"].take();
+        bags
     };
     let expected = score(prepared.to_string());
     assert_eq!(

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 pub use files::sources;
 use indicatif::ProgressBar;
 pub use one_pair::PairRecord;
+pub(crate) use one_pair::is_no_relation;
 use serde::de::IgnoredAny;
 
 use crate::Example;

@@ -152,7 +152,7 @@ impl PairRecord {
     }
 }
 
-fn is_no_relation(label: &str) -> bool {
+pub(crate) fn is_no_relation(label: &str) -> bool {
     NO_RELATION.iter().any(|name| label.eq_ignore_ascii_case(name))
 }
 

@@ -69,7 +69,8 @@ pub fn progress(sources: &[Source]) -> ProgressBar {
 }
 
 impl Source {
-    pub(crate) fn file(path: &Path) -> Self {
+    /// One file, even if it is named `-`.
+    pub fn file(path: &Path) -> Self {
         let name = path.display().to_string();
         Self { name, path: Some(path.into()), is_listed: false, fault: None }
     }

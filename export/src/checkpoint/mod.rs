@@ -1,6 +1,7 @@
 //! The files of a checkpoint.
 
 mod hub;
+mod pretrained;
 mod weights;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 pub use hub::hub_file;
+pub use pretrained::Pretrained;
 use serde::de::DeserializeOwned;
 pub(crate) use weights::{ANY, Scope, Weights};
 pub use weights::{Tensors, read_tensors};
@@ -18,7 +20,8 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Checkpoint {
-    /// The folder, whose name becomes the model's.
+    /// The folder, whose name becomes the model's. A token classifier may be named as on the
+    /// Hugging Face hub instead.
     pub folder: Option<PathBuf>,
     /// `rrc.json` for RRC, or `config.yaml` for CGRE.
     pub config: Option<PathBuf>,
@@ -36,6 +39,8 @@ pub struct Checkpoint {
     pub bert_config: Option<PathBuf>,
     /// A gazetteer to put in the model file. It is never looked for.
     pub gazetteer: Option<PathBuf>,
+    /// For a token classifier: its labels or their types, each with the type that it is to be.
+    pub type_map: Vec<(String, String)>,
 }
 
 impl Checkpoint {
@@ -44,13 +49,29 @@ impl Checkpoint {
         Self { folder: Some(folder.into()), ..Self::default() }
     }
 
+    /// Its folder or its name on the hub, if it is a token classifier.
+    pub(crate) fn token_classifier(&self) -> Option<&str> {
+        let folder = self.folder.as_deref().filter(|_| self.config.is_none())?;
+        let has = |name| folder.join(name).exists();
+        let is_classifier = if folder.is_dir() {
+            let config = read_json::<serde_json::Value>(&folder.join("config.json"));
+            !has("rrc.json")
+                && !has("config.yaml")
+                && config.is_ok_and(|c| c["id2label"].is_object())
+        } else {
+            // A slip in a local path must not go to the hub.
+            folder.is_relative() && folder.iter().count() == 2 && !folder.parent()?.exists()
+        };
+        folder.to_str().filter(|_| is_classifier)
+    }
+
     pub(crate) fn is_rrc(&self) -> Result<bool> {
         let config = self.file_among(&self.config, &["rrc.json", "config.yaml"])?;
         Ok(config.extension().is_some_and(|extension| extension == "json"))
     }
 
     pub(crate) fn name(&self) -> String {
-        let folder = self.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+        let folder = self.folder.clone().map(|folder| folder.canonicalize().unwrap_or(folder));
         let of_folder = folder.as_deref().and_then(Path::file_name);
         let name = of_folder.or_else(|| self.config.as_ref()?.file_stem());
         name.unwrap_or_default().to_string_lossy().into_owned()
@@ -81,6 +102,13 @@ impl Checkpoint {
 pub fn read_text(path: &Path) -> Result<String> {
     let text = File::open(path).map(relata::utf8_reader).and_then(std::io::read_to_string);
     Ok(text.map_err(|error| Error::at(path, error))?.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// A `tokenizer.json` as compact JSON, and the number of ids that it can give.
+pub(crate) fn compact_tokenizer(json: &str) -> tokenizers::Result<(String, usize)> {
+    let tokenizer: tokenizers::Tokenizer = json.parse()?;
+    let ids = tokenizer.get_vocab(true).into_values().max().map_or(0, |id| id as usize + 1);
+    Ok((tokenizer.to_string(false)?, ids))
 }
 
 /// A JSON file.

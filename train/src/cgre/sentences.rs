@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use ndarray::{Array1, Axis};
 use relata::features::{BertInput, Packed, Sentence, Tokenizer, Tokens, WordInput};
 use relata::format::{MARKERS, SentenceEncoder, UNKNOWN_WORD};
-use relata_export::parts::{CgreConfig, wordpiece_tokenizer};
+use relata_export::parts::{CgreConfig, Pretrained, wordpiece_tokenizer};
 
 use super::bags::count_words;
 use super::options::CgreOptions;
@@ -15,7 +15,6 @@ use crate::bert::Bert;
 use crate::data::Data;
 use crate::ops::{Curve, Matrix};
 use crate::pass::Pass;
-use crate::pretrained::Pretrained;
 use crate::weights::{Fresh, write_file, write_json};
 
 pub const POSITION_WIDTH: usize = 5;

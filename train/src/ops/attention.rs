@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
 use rayon::prelude::*;
 use relata::features::{fold_lanes, softmax};
-use relata_export::parts::HIDDEN;
+use relata::format::RULED_OUT;
 
 use super::host::{Host, flat, fuse};
 use super::product::add_scaled_product;
@@ -71,7 +71,7 @@ impl Ops {
             by_text.reshape([texts, longest(input), heads, hidden / heads]).swap_dims(1, 2)
         });
         let padding = Array2::from_shape_fn((texts, longest(1)), |(text, key)| {
-            if key < segments[text].keys { 0.0 } else { -HIDDEN }
+            if key < segments[text].keys { 0.0 } else { -RULED_OUT }
         });
         let logits = queries.matmul(keys.transpose()) * scale
             + self.constant(padding).reshape([texts, 1, 1, longest(1)]);

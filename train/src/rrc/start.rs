@@ -8,14 +8,14 @@ use ndarray::{Array2, Axis};
 use relata::features::DEFAULT_EXTRACTOR;
 use relata::features::{tag, tag_count};
 use relata_export::parts::{
-    BertConfig, CASES, RrcConfig, Tensors, Unfolded, read_json, read_tensors, read_text, unfold,
+    BertConfig, CASES, Pretrained, RrcConfig, Tensors, Unfolded, read_json, read_tensors,
+    read_text, unfold,
 };
 
 use serde_json::{Value, json};
 
 use super::options::RrcOptions;
 use crate::folder::WEIGHTS;
-use crate::pretrained::Pretrained;
 use crate::weights::Fresh;
 
 const EMOJI: &str = "[\u{2600}-\u{266c}\u{2670}-\u{27bf}\u{2b00}-\u{2bff}\u{1f000}-\u{1faff}]";

@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use relata_export::parts::{
-    BertConfig, Tensors, hub_file, read_json, read_tensors, read_text, wordpiece_tokenizer,
-};
 use serde::Deserialize;
 
+use super::{Tensors, hub_file, read_json, read_tensors, read_text};
+use crate::bert::BertConfig;
+use crate::wordpiece::wordpiece_tokenizer;
+use crate::{Error, Result};
+
+/// A Hugging Face model of the BERT architecture.
 pub struct Pretrained<'a> {
     name: &'a str,
+    /// Its `config.json`.
     pub config: BertConfig,
 }
 
@@ -18,12 +21,13 @@ impl<'a> Pretrained<'a> {
     pub fn open(name: &'a str) -> Result<Self> {
         let mut encoder = Self { name, config: BertConfig::default() };
         encoder.config = read_json(&encoder.needed(&["config.json"])?)?;
-        encoder.config.check().context(name.to_owned())?;
+        encoder.config.check().map_err(|error| Error(format!("{name}: {error}")))?;
         Ok(encoder)
     }
 
+    /// Its `vocab.txt`.
     pub fn vocabulary(&self) -> Result<String> {
-        Ok(read_text(&self.needed(&["vocab.txt"])?)?)
+        read_text(&self.needed(&["vocab.txt"])?)
     }
 
     /// As `tokenizer.json`.
@@ -45,12 +49,12 @@ impl<'a> Pretrained<'a> {
             || text.lines().any(|word| word.starts_with(|c: char| c.is_ascii_uppercase()));
         let lowercase =
             config.and_then(|config| config.do_lower_case).unwrap_or_else(|| !is_cased());
-        Ok(wordpiece_tokenizer(&text, lowercase, &[])?)
+        wordpiece_tokenizer(&text, lowercase, &[])
     }
 
     /// The encoder's own tensors, without any task's head, under `prefix`.
     pub fn tensors(&self, prefix: &str) -> Result<Tensors> {
-        let all = read_tensors(&self.needed(&["model.safetensors", "pytorch_model.bin"])?)?;
+        let all = read_tensors(&self.weights()?)?;
         let own = |(name, tensor): (String, _)| {
             let name = name
                 .strip_prefix("bert.")
@@ -63,15 +67,21 @@ impl<'a> Pretrained<'a> {
         Ok(all.into_iter().filter_map(own).collect())
     }
 
-    fn needed(&self, files: &[&str]) -> Result<PathBuf> {
+    pub(crate) fn weights(&self) -> Result<PathBuf> {
+        self.needed(&["model.safetensors", "pytorch_model.bin"])
+    }
+
+    pub(crate) fn needed(&self, files: &[&str]) -> Result<PathBuf> {
         let found = files.iter().find_map(|file| self.find(file).transpose());
-        found.with_context(|| format!("the encoder {} has no {}", self.name, files.join(" or ")))?
+        found.ok_or_else(|| {
+            Error(format!("the encoder {} has no {}", self.name, files.join(" or ")))
+        })?
     }
 
     fn find(&self, file: &str) -> Result<Option<PathBuf>> {
         match Path::new(self.name) {
             folder if folder.is_dir() => Ok(Some(folder.join(file)).filter(|path| path.is_file())),
-            _ => Ok(hub_file(self.name, file)?),
+            _ => hub_file(self.name, file),
         }
     }
 }
