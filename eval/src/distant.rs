@@ -94,6 +94,8 @@ impl<'a> Alignment<'a> {
     /// Adds one document's pairs.
     pub fn add(&mut self, reading: Reading) {
         for (ids, sighting) in reading.pairs {
+            // Each entity of a pair is the head of one order.
+            self.learn(&ids[0], &sighting.passage.text[sighting.spans()[0].clone()]);
             let own = self.bags.entry(ids).or_insert_with(|| Vec::with_capacity(1));
             let is_new = || own.iter().all(|held| held.passage.hash != sighting.passage.hash);
             if own.len() < MOST_SENTENCES && is_new() {
@@ -111,7 +113,8 @@ impl<'a> Alignment<'a> {
     pub fn bags(&self, na_ratio: f32) -> Vec<LabelledBag<'_>> {
         let types = |sighting: &Sighting| sighting.types.map(|kind| kind.kind());
         let labelled = self.bags.iter().map(|(ids, sentences)| {
-            let [heads, tails] = [0, 1].map(|side| self.entities(&ids[side], side, sentences));
+            let [heads, tails] =
+                ids.each_ref().map(|id| self.known.get(&**id).map_or(&[][..], Vec::as_slice));
             let pairs = itertools::iproduct!(heads, tails).map(|(&head, &tail)| [head, tail]);
             let mut relations: Vec<_> =
                 pairs.filter_map(|pair| self.base.facts.get(&pair)).flatten().copied().collect();
@@ -140,12 +143,11 @@ impl<'a> Alignment<'a> {
     }
 
     /// The base may know "Marie Curie", where a document's fullest name for her is longer.
-    fn entities(&self, id: &str, side: usize, sentences: &[Sighting]) -> &[usize] {
-        let as_written = || {
-            let names = sentences.iter().map(|own| &own.passage.text[own.spans()[side].clone()]);
-            let full = names.filter(|name| name.contains(char::is_whitespace));
-            full.flat_map(|name| self.reader.ids_of(name)).find_map(|id| self.known.get(&id))
-        };
-        self.known.get(id).or_else(as_written).map_or(&[], Vec::as_slice)
+    fn learn(&mut self, id: &str, written: &str) {
+        if !self.known.contains_key(id) && written.contains(char::is_whitespace) {
+            let entities =
+                self.reader.ids_of(written).iter().find_map(|own| self.known.get(own)).cloned();
+            self.known.extend(entities.map(|entities| (id.to_owned(), entities)));
+        }
     }
 }

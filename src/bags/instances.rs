@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::attention::{Origin, Source};
 use super::{Bags, Pair};
-use crate::cgre::{Prepared, Sentence, Tokens};
+use crate::cgre::{Packing, Prepared, Sentence, Tokens};
 use crate::names::normalise;
 use crate::text::word_form;
 use crate::typing::Typing;
@@ -52,7 +52,7 @@ impl Bags {
             });
             rejected.extend(accepted.err().map(|error| (instance.source, error)));
         }
-        let mut rows = scorer.rows(&prepared, workers, &self.options.cancel)?;
+        let mut rows = scorer.rows(&prepared, Packing::Tight, workers, &self.options.cancel)?;
         for ((pair, source), row) in
             places.into_iter().zip(rows.chunks_mut(2 * self.model.relations().len()))
         {

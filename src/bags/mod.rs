@@ -19,7 +19,7 @@ use indexmap::{IndexMap, IndexSet};
 use pair::Pair;
 use sightings::Sightings;
 
-use crate::corpus::{Reader, Sighting};
+use crate::corpus::{Claim, Reader, Sighting};
 use crate::format::RULED_OUT;
 use crate::options::Selection;
 use crate::workers::rounds;
@@ -173,17 +173,18 @@ impl Bags {
 
     /// The facts that score above the threshold, the best first. More can be added afterwards.
     pub fn rank(&self) -> Result<Vec<Fact>> {
-        self.rank_telling(|_| {})
+        self.rank_telling(|_, _| {})
     }
 
-    /// Like [`rank`](Self::rank), and tells `progress` how many bags it has scored so far.
-    pub fn rank_telling(&self, mut progress: impl FnMut(usize)) -> Result<Vec<Fact>> {
-        let (mut facts, mut done) = (Vec::new(), 0);
-        for round in self.report(|scored| self.facts_of(&scored)) {
+    /// Like [`rank`](Self::rank), and tells `progress` how many bags it has scored, and of how many.
+    pub fn rank_telling(&self, mut progress: impl FnMut(usize, usize)) -> Result<Vec<Fact>> {
+        let hopeful: Vec<_> = self.hopeful().collect();
+        let (mut facts, mut done, all) = (Vec::new(), 0, hopeful.len());
+        for round in self.report(hopeful, |scored| self.facts_of(&scored)) {
             let round = round?;
             done += round.len();
             facts.extend(round.into_iter().flatten());
-            progress(done);
+            progress(done, all);
         }
         facts.sort_unstable_by(|a, b| {
             b.score.total_cmp(&a.score).then_with(|| a.key().cmp(&b.key()))
@@ -194,9 +195,11 @@ impl Bags {
     /// The scorer's own scores for each bag that has a sentence, in the order that they first
     /// appeared. Only instances are given as evidence. More can be added afterwards.
     pub fn scores(&self) -> impl Iterator<Item = Result<ScoredBag>> {
-        self.report(|scored| scored.into_scores(&self.selection)).flat_map(|round| match round {
-            Ok(bags) => bags.into_iter().flatten().map(Ok).collect(),
-            Err(error) => vec![Err(error)],
+        self.report(&self.bags, |scored| scored.into_scores(&self.selection)).flat_map(|round| {
+            match round {
+                Ok(bags) => bags.into_iter().flatten().map(Ok).collect(),
+                Err(error) => vec![Err(error)],
+            }
         })
     }
 
@@ -265,6 +268,15 @@ fn selection(model: &Model, options: &Options) -> Result<Selection> {
 }
 
 impl Bag {
+    fn claims(&self) -> &[Claim] {
+        self.sightings.as_ref().map_or(&[], |own| &own.claims)
+    }
+
+    /// Whether an extractor has looked for its triples.
+    fn was_extracted(&self) -> bool {
+        !self.claims().is_empty() || self.held().iter().any(|held| held.passage.was_extracted)
+    }
+
     fn held(&self) -> &[Sighting] {
         self.sightings.as_ref().map_or(&[], |own| &own.held)
     }

@@ -2,7 +2,7 @@
 
 use super::attention::{Attention, Origin, Source};
 use super::{Bag, Bags, Pair, ROUND};
-use crate::cgre::{Prepared, Sentence};
+use crate::cgre::{Packing, Prepared, Sentence};
 use crate::corpus::Sighting;
 use crate::options::Selection;
 use crate::workers::rounds;
@@ -21,14 +21,15 @@ pub(super) struct Scored<'a> {
 }
 
 impl Bags {
-    /// What `report` makes of each bag, in rounds.
-    pub(super) fn report<T: Send>(
-        &self,
+    /// What `report` makes of each of `bags`, in rounds.
+    pub(super) fn report<'a, T: Send>(
+        &'a self,
+        bags: impl IntoIterator<Item = (&'a Pair, &'a Bag)>,
         report: impl Fn(Scored<'_>) -> T + Sync,
     ) -> impl Iterator<Item = Result<Vec<T>>> {
         let (workers, width) = (self.model.workers(), 2 * self.model.relations().len());
         let cost = |(_, bag): &(_, &Bag)| bag.held().len().max(1);
-        rounds(&self.bags, ROUND * workers.threads(), cost).map(move |round| {
+        rounds(bags, ROUND * workers.threads(), cost).map(move |round| {
             self.options.cancel.check()?;
             let held = round.iter().flat_map(|(_, bag)| bag.held());
             let rows = rows(&self.model, held, &self.options.cancel)?;
@@ -71,7 +72,8 @@ pub(super) fn rows<'a>(
         let sentence = Sentence::from_raw(&sighting.passage.text, sighting.spans());
         Ok(Prepared { tokens: scorer.tokens(&sentence)?, types: sighting.types })
     })?;
-    scorer.rows(&prepared.into_iter().collect::<Result<Vec<_>>>()?, model.workers(), cancel)
+    let prepared: Vec<_> = prepared.into_iter().collect::<Result<_>>()?;
+    scorer.rows(&prepared, Packing::Tiled, model.workers(), cancel)
 }
 
 impl Scored<'_> {

@@ -9,6 +9,7 @@ mod word_input;
 pub use bert_input::BertInput;
 pub use instance::{Evidence, Instance, Mention, Place, ScoredBag, Scores};
 pub use sentence::Sentence;
+pub(crate) use word_input::Packing;
 pub use word_input::{Packed, WordInput};
 
 use crate::format::{self, CgreSettings, SentenceEncoder, Stage};
@@ -96,6 +97,7 @@ impl Scorer {
     pub fn rows(
         &self,
         instances: &[Prepared],
+        packing: Packing,
         workers: Workers,
         cancel: &Cancel,
     ) -> Result<Vec<f32>> {
@@ -113,7 +115,7 @@ impl Scorer {
                 batch.iter().map(|(p, _)| p.types[side].kind() as i32).collect::<Vec<_>>()
             };
             let sentences = match &self.input {
-                Input::Words(input) => input.inputs(&tokens),
+                Input::Words(input) => input.inputs(&tokens, packing),
                 Input::Bert(_) => BertInput::inputs(&tokens),
             };
             let inputs = (self.constraints.0.borrowed().and(sentences))

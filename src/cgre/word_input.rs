@@ -18,6 +18,16 @@ use crate::text::push_words;
 /// keep the gathered tensors rectangular without padding every piece to the longest.
 const POOL_GROUP: usize = 6;
 
+/// Where a batch's sentences may begin.
+#[derive(Clone, Copy)]
+pub(crate) enum Packing {
+    /// On any row, which is the fastest.
+    Tight = 1,
+    /// On a tile of the convolution. Then rounding does not depend on a sentence's place either,
+    /// and equal sentences tie however they were batched.
+    Tiled = 4,
+}
+
 /// Turns sentences into word ids.
 pub struct WordInput {
     vocabulary: HashMap<Box<str>, i32>,
@@ -91,13 +101,18 @@ impl WordInput {
 
     /// Lays the sentences out for the convolution.
     pub fn pack(&self, batch: &[&Tokens]) -> Packed {
+        self.pack_as(batch, Packing::Tight)
+    }
+
+    fn pack_as(&self, batch: &[&Tokens], packing: Packing) -> Packed {
         let reach = self.settings.max_distance as i32;
         let padded_distance = 2 * reach + 1;
         let mut words = vec![self.padding];
         let mut distances = [vec![padded_distance], vec![padded_distance]];
         let (mut sentence, mut is_real, mut pieces) = (vec![0], vec![0.0], Vec::new());
         for (number, tokens) in batch.iter().enumerate() {
-            let (start, end) = (words.len(), words.len() + self.rows(tokens));
+            let (start, rows) = (words.len(), self.rows(tokens));
+            let (blank, end) = (start + rows - 1, start + rows.next_multiple_of(packing as usize));
             words.extend(&tokens.ids);
             words.resize(end, self.padding);
             for (distances, entity) in distances.iter_mut().zip(tokens.entities) {
@@ -106,8 +121,8 @@ impl WordInput {
                 distances.resize(end, padded_distance);
             }
             sentence.resize(end, number as i32);
-            is_real.resize(end - 1, 1.0);
-            is_real.push(0.0);
+            is_real.resize(blank, 1.0);
+            is_real.resize(end, 0.0);
             // The convolution has no output for the blank that opens the batch.
             let first = start - 1;
             if self.is_piecewise() {
@@ -115,15 +130,16 @@ impl WordInput {
                 let cuts = [first, head.min(tail), head.max(tail), first + tokens.ids.len()];
                 pieces.extend(cuts.windows(2).map(|cut| cut[0]..cut[1]));
             } else {
-                pieces.push(first..end - 2);
+                pieces.push(first..blank - 1);
             }
         }
         let entity_words = batch.iter().flat_map(|t| t.entities.map(|at| t.ids[at])).collect();
         Packed { words, distances, sentence, is_real, entity_words, pieces }
     }
 
-    pub(super) fn inputs(&self, batch: &[&Tokens]) -> Inputs<'static> {
-        let Packed { words, distances, sentence, is_real, entity_words, pieces } = self.pack(batch);
+    pub(super) fn inputs(&self, batch: &[&Tokens], packing: Packing) -> Inputs<'static> {
+        let Packed { words, distances, sentence, is_real, entity_words, pieces } =
+            self.pack_as(batch, packing);
         let (rows, [from_head, from_tail]) = ([words.len()], distances);
         let inputs = Inputs::default()
             .ints("words", &rows, words)

@@ -1,9 +1,12 @@
 //! The Rust library, used as a program would use it. ONNX Runtime must be installed.
 
+mod bags;
 mod documents;
 mod extract;
+mod facts;
 mod header;
 mod model_file;
 mod score;
 mod search;
 mod support;
+mod typing;

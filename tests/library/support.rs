@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use relata::{Config, Extraction, Model, Options};
+use relata::{Config, Extraction, Gazetteer, Model, Options};
 use relata_export::{Checkpoint, Precision, export};
 
 pub static EXTRACTOR: LazyLock<Model> = LazyLock::new(|| extractor(&Config::default()));
@@ -30,6 +30,10 @@ pub fn exported(checkpoint: &str, precision: Precision, config: &Config) -> Mode
     let path = folder.path().join("model.relata");
     export(&Checkpoint::folder(fixture(checkpoint)), precision, &path).unwrap();
     Model::open(path, config).unwrap()
+}
+
+pub fn gazetteer(table: &str) -> Gazetteer {
+    Gazetteer::read(table.as_bytes()).unwrap()
 }
 
 pub fn extract(text: &str) -> Extraction {

@@ -91,8 +91,11 @@ pub fn run(args: &Args) -> Result<()> {
 fn rank(bags: &Bags) -> Result<Vec<Fact>> {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} pairs, {eta} left");
-    let progress = ProgressBar::new(bags.len() as u64).with_style(style?);
-    let facts = bags.rank_telling(|done| progress.set_position(done as u64));
+    let progress = ProgressBar::no_length().with_style(style?);
+    let facts = bags.rank_telling(|done, all| {
+        progress.set_length(all as u64);
+        progress.set_position(done as u64);
+    });
     progress.finish_and_clear();
     Ok(facts?)
 }

@@ -19,9 +19,12 @@ fn check_cgre(device: &str, tolerances: [(&str, f64); 3]) {
 
 fn check_rrc(device: &str) {
     let (scratch, texts) = (Scratch::new(), fixture("rrc-wiki/texts.txt"));
-    scratch.export(&fixture("rrc-tiny"), "f32");
-    let found = scratch.lines(&["extract", "--lines", &texts, "--model", "m", "--device", device]);
-    assert_extractions(&found, &fixture("rrc-tiny"), 1e-4);
+    for checkpoint in ["rrc-tiny", "tagger-tiny"].map(fixture) {
+        scratch.export(&checkpoint, "f32");
+        let found =
+            scratch.lines(&["extract", "--lines", &texts, "--model", "m", "--device", device]);
+        assert_extractions(&found, &checkpoint, 1e-4);
+    }
 }
 
 /// The model cards' figures on short texts hold, within a margin for the device's rounding.
@@ -84,6 +87,13 @@ fn a_file_of_format_2_still_gives_its_results() {
         &end("object")["type"],
     ];
     assert_eq!(seen, ["Kofi", "founded", "Kestrel Labs", "ENTITY"]);
+}
+
+#[test]
+fn a_file_of_format_3_still_gives_its_results() {
+    let (model, texts) = (fixture("format-3/tagger-tiny.relata"), fixture("rrc-wiki/texts.txt"));
+    let found = Scratch::new().lines(&["extract", "--lines", &texts, "--model", &model]);
+    assert_extractions(&found, &fixture("tagger-tiny"), 0.0);
 }
 
 #[test]

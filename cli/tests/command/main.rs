@@ -5,7 +5,9 @@ mod eval;
 #[cfg(unix)]
 mod export;
 mod extract;
+mod facts;
 mod full_size;
+mod label;
 mod score;
 #[cfg(target_os = "linux")]
 mod setup;

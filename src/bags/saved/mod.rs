@@ -15,8 +15,9 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
     twox_hash::XxHash3_64::oneshot(bytes).to_le_bytes()
 }
 
+/// What the bags that follow it share.
 #[derive(Serialize, Deserialize)]
-struct File<'a> {
+struct Head<'a> {
     fingerprint: &'a str,
     types: Vec<&'a str>,
     /// Each with whether an extractor that read the documents knows it.
@@ -24,7 +25,7 @@ struct File<'a> {
     /// The ids of documents and entities, and entities' names.
     strings: Vec<&'a str>,
     passages: Vec<Passage<'a>>,
-    bags: Vec<Bag>,
+    bags: usize,
 }
 
 #[derive(Serialize, Deserialize)]

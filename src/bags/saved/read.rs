@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::{Attended, Bag, File, Instance, MAGIC, Sighting, Type, VERSION, checksum};
+use serde::Deserialize;
+
+use super::{Attended, Bag, Head, Instance, MAGIC, Sighting, Type, VERSION, checksum};
 use crate::bags::attention::{self, Origin, Pooled, Rows, Source};
 use crate::bags::{self, Pair, Sightings};
 use crate::corpus::{self, Claim};
@@ -47,36 +49,38 @@ pub(in crate::bags) fn read(model: &Model, bytes: &[u8]) -> Result<Loaded> {
     check_format("the file of bags", u32::from_le_bytes(*version), VERSION, ErrorKind::Input)?;
     let (body, sum) = rest.split_last_chunk().ok_or_else(cut_short)?;
     require(*sum == checksum(&bytes[..bytes.len() - sum.len()]), "the checksum")?;
-    let file: File<'_> = postcard::from_bytes(body).map_err(damaged)?;
+    let mut records = postcard::Deserializer::from_bytes(body);
+    let head = Head::deserialize(&mut records).map_err(damaged)?;
 
-    let tables = Tables::new(model, &file)?;
+    let tables = Tables::new(model, &head)?;
     let mut extracted = vec![false; model.relations().len()];
-    for (relation, &(_, is_extracted)) in tables.relations.iter().zip(&file.relations) {
+    for (relation, &(_, is_extracted)) in tables.relations.iter().zip(&head.relations) {
         relation.iter().for_each(|&relation| extracted[relation] = is_extracted);
     }
-    Ok((file.bags.into_iter().map(|bag| tables.bag(bag)).collect::<Result<_>>()?, extracted))
+    let bags = (0..head.bags).map(|_| tables.bag(Bag::deserialize(&mut records).map_err(damaged)?));
+    Ok((bags.collect::<Result<_>>()?, extracted))
 }
 
 impl Tables {
-    fn new(model: &Model, file: &File<'_>) -> Result<Self> {
+    fn new(model: &Model, head: &Head<'_>) -> Result<Self> {
         let label = |labels, what, name| {
             find_label(labels, what, name).map_err(|e| e.about("the bags are of another model"))
         };
-        let strings: Vec<Arc<str>> = file.strings.iter().map(|&text| text.into()).collect();
-        let passages = file.passages.iter().map(|own| {
+        let strings: Vec<Arc<str>> = head.strings.iter().map(|&text| text.into()).collect();
+        let passages = head.passages.iter().map(|own| {
             let (document, text) = (item(&strings, own.document)?.clone(), own.text.into());
             Ok(Arc::new(corpus::Passage::new(document, text, own.starts, own.was_extracted)))
         });
-        let own_relations = match file.fingerprint == model.fingerprint() {
+        let own_relations = match head.fingerprint == model.fingerprint() {
             true => Ok(model.relations().len()),
             false => Err(ErrorKind::Input.error(format_args!(
                 "the bags hold instances that another model scored; its fingerprint is {}",
-                file.fingerprint
+                head.fingerprint
             ))),
         };
         Ok(Self {
-            types: file.types.iter().map(|name| label(model.types(), "type", name)).collect(),
-            relations: (file.relations.iter())
+            types: head.types.iter().map(|name| label(model.types(), "type", name)).collect(),
+            relations: (head.relations.iter())
                 .map(|(name, _)| label(model.relations(), "relation", name))
                 .collect(),
             passages: passages.collect::<Result<_>>()?,

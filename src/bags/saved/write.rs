@@ -2,8 +2,9 @@
 
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
 
-use super::{Attended, Bag, File, Instance, MAGIC, Passage, Sighting, Type, VERSION, checksum};
+use super::{Attended, Bag, Head, Instance, MAGIC, Passage, Sighting, Type, VERSION, checksum};
 use crate::bags::attention::{Origin, Rows, Source};
 use crate::bags::{self, Bags, Pair};
 use crate::{EntityType, corpus};
@@ -20,20 +21,27 @@ pub(in crate::bags) fn write<'a>(
     bags: impl Iterator<Item = (&'a Pair, &'a bags::Bag)>,
 ) -> Vec<u8> {
     let mut tables = Tables::default();
-    let bags = bags.map(|(pair, bag)| tables.bag(pair, bag)).collect();
+    let (mut count, mut body) = (0, Vec::new());
+    for (pair, bag) in bags {
+        (count, body) = (count + 1, appended(body, &tables.bag(pair, bag)));
+    }
     let relations = all.model.relations().iter().map(String::as_str);
-    let file = File {
+    let head = Head {
         fingerprint: all.model.fingerprint(),
         types: all.model.types().iter().map(String::as_str).collect(),
         relations: relations.zip(all.extracted.iter().copied()).collect(),
         strings: tables.strings.into_iter().collect(),
         passages: tables.passages.into_values().collect(),
-        bags,
+        bags: count,
     };
-    let header = [MAGIC, &VERSION.to_le_bytes()].concat();
-    let mut bytes = postcard::to_extend(&file, header).expect("every list knows its length");
+    let mut bytes = appended([MAGIC, &VERSION.to_le_bytes()].concat(), &head);
+    bytes.extend(body);
     bytes.extend(checksum(&bytes));
     bytes
+}
+
+fn appended(bytes: Vec<u8>, record: &impl Serialize) -> Vec<u8> {
+    postcard::to_extend(record, bytes).expect("every list knows its length")
 }
 
 impl<'a> Tables<'a> {
@@ -45,7 +53,7 @@ impl<'a> Tables<'a> {
         let own = bag.sightings.as_deref();
         let mut dropped: Vec<_> = own.iter().flat_map(|own| &own.dropped).collect();
         dropped.sort_unstable();
-        let claims = own.iter().flat_map(|own| &own.claims);
+        let claims = bag.claims().iter();
         let pooled = if let Rows::Pooled(pooled) = &bag.instances { Some(pooled) } else { None };
         let attended = |own: &bags::attention::Attended| Attended {
             heaviest: own
