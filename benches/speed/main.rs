@@ -1,7 +1,8 @@
 //! Times each job through each interface, beside the baselines. `docs/performance.md` has the
-//! method. An argument, `baselines` or `bindings`, runs only that part.
+//! method. An argument, `baselines`, `bindings` or `corpus`, runs only that part.
 
 mod bindings;
+mod corpus;
 #[path = "../../tests/bindings/host.rs"]
 mod host;
 mod race;
@@ -23,13 +24,13 @@ const THREADS: usize = 2;
 
 fn main() {
     let shared = PathBuf::from(env::var_os("RELATA_SHARED").unwrap_or("../shared".into()));
-    let is_asked = |part| env::args().any(|argument| argument == part);
-    if !is_asked("bindings") {
-        beside_baselines(&shared);
-    }
-    if !is_asked("baselines") {
-        bindings::compare(&shared);
-    }
+    let parts = [
+        ("baselines", beside_baselines as fn(&Path)),
+        ("bindings", bindings::compare),
+        ("corpus", corpus::compare),
+    ];
+    let asked = parts.iter().find(|(name, _)| env::args().any(|argument| argument == *name));
+    asked.map_or(&parts[..], std::slice::from_ref).iter().for_each(|(_, run)| run(&shared));
 }
 
 fn beside_baselines(shared: &Path) {
@@ -116,10 +117,14 @@ fn extract(shared: &Path, path: &Path) {
 
 /// Every tenth of the Wikipedia articles.
 fn some_articles(shared: &Path) -> Vec<PathBuf> {
+    articles(shared).into_iter().step_by(10).collect()
+}
+
+fn articles(shared: &Path) -> Vec<PathBuf> {
     let mut files: Vec<_> =
         fs::read_dir(shared.join("data/wikipedia")).unwrap().map(|f| f.unwrap().path()).collect();
     files.sort();
-    files.into_iter().step_by(10).collect()
+    files
 }
 
 fn open(path: &Path) -> Model {

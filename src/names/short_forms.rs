@@ -13,6 +13,24 @@ use crate::typing::{is_company, is_person};
 /// A longer "name" is a title or a list, and its forms would cost the square of its length.
 const MAX_WORDS: usize = 12;
 const GENERATIONS: [&str; 2] = ["jr", "sr"];
+const TITLES: [&str; 16] = [
+    "captain",
+    "dame",
+    "dr",
+    "emperor",
+    "general",
+    "king",
+    "lady",
+    "lord",
+    "mr",
+    "pope",
+    "president",
+    "professor",
+    "queen",
+    "saint",
+    "senator",
+    "sir",
+];
 const NOT_IN_ACRONYMS: [&str; 8] = ["&", "and", "de", "for", "in", "of", "on", "the"];
 /// Those that end no other kind of name.
 const LEGAL_FORMS: [&str; 11] = [
@@ -91,7 +109,8 @@ pub(crate) fn without_legal_form<'a>(name: &'a Name<'_>) -> Option<&'a str> {
     (is_company(name.kind) && LEGAL_FORMS.contains(&last)).then_some(short)
 }
 
-/// For each name, the index of its entity's fullest name, which may be its own.
+/// For each name, in the order that they first appear, the index of its entity's fullest name,
+/// which may be its own.
 ///
 /// `are_apart` tells whether two names are known to be two entities, as John Adams and John Quincy
 /// Adams are in a document that states a fact between them.
@@ -100,6 +119,11 @@ pub fn full_names(names: &[Name<'_>], are_apart: impl Fn(usize, usize) -> bool) 
     let mut longest_first: Vec<_> = (0..names.len()).collect();
     longest_first.sort_by_key(|&name| Reverse(words[name].len()));
 
+    // "Albert Einstein" is not short for a "Hans Albert Einstein" who comes up later.
+    let is_namesake = |name: usize, longer: usize| {
+        let first = |own: usize| words[own].iter().find(|word| !TITLES.contains(word));
+        name < longer && is_person(names[name].kind) && first(name) != first(longer)
+    };
     let mut full: Vec<_> = (0..names.len()).collect();
     // The one entity that each form stands for, or none once there are two.
     let mut meanings: HashMap<(&str, Form), Option<usize>> = HashMap::default();
@@ -109,7 +133,7 @@ pub fn full_names(names: &[Name<'_>], are_apart: impl Fn(usize, usize) -> bool) 
         let meaning = meaning(Form::Words(words.join(" ")))
             .or_else(|| meaning(Form::Acronym(text.clone())).filter(|_| *is_in_capitals));
         if let Some(&Some(entity)) = meaning
-            && !(words.len() > 1 && are_apart(index, entity))
+            && !(words.len() > 1 && (are_apart(index, entity) || is_namesake(index, entity)))
         {
             full[index] = entity;
         }
@@ -224,6 +248,14 @@ mod tests {
             ("NUM", &["1 000", "10"]),
         ] {
             assert_eq!(full_name(kind, names, false), names[names.len() - 1]);
+        }
+        for (names, full) in [
+            (["Albert Einstein", "Hans Albert Einstein"], [0, 1]),
+            (["Gabriel García Márquez", "García Márquez"], [0, 0]),
+            (["Walter Scott", "Sir Walter Scott"], [1, 1]),
+            (["Marie Curie", "Marie Skłodowska Curie"], [1, 1]),
+        ] {
+            assert_eq!(full_names(&names.map(|name| Name::new(name, "PER")), |_, _| false), full);
         }
         assert_eq!(full_name("PER", &["John Quincy Adams", "John Adams"], true), "John Adams");
     }

@@ -9,7 +9,10 @@ function partsOf(target) {
   const row = section?.querySelector("ol")?.children[Number(own?.getAttribute("data-triple"))];
   if (!section || !row) return [];
   const marks = section.querySelectorAll(".text mark");
-  return [row, ...["subject", "object"].map((side) => marks[Number(row.getAttribute(`data-${side}`))])];
+  return [
+    row,
+    ...["subject", "object"].map((side) => marks[Number(row.getAttribute(`data-${side}`))]),
+  ];
 }
 
 /** @param {Event} event */

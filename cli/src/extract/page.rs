@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use super::Line;
 use crate::html::{Mark, Page, Text};
 
+/// A mention with more relations shows only their numbers, so that the text stays readable.
+const MOST_NAMED: usize = 2;
+
 pub const PAGE: Page = Page {
     title: "Entities and relations",
     style: include_str!("page.css"),
@@ -29,8 +32,10 @@ pub fn document(to: &mut impl Write, name: &str, text: &[u8], line: &Line<'_>) -
         write!(to, "{}>{}</mark>", Mark(entity.kind), Text(&entity.text))?;
         for &triple in &triples_of[index] {
             let (number, relation) = (triple + 1, Text(line.triples[triple].relation));
-            let label = format_args!(r#"data-label="{number} {relation}""#);
-            write!(to, r#"<a class="relation" data-triple="{triple}" {label}></a>"#)?;
+            let is_named = triples_of[index].len() <= MOST_NAMED;
+            let label = if is_named { format!("{number} {relation}") } else { number.to_string() };
+            write!(to, r#"<a class="relation" data-triple="{triple}" "#)?;
+            write!(to, r#"data-label="{label}" title="{relation}"></a>"#)?;
         }
         done = entity.end;
     }

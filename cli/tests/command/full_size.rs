@@ -8,12 +8,9 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use relata::features::{Name, full_names};
 
-use crate::support::{Outcome, Scratch, assert_extractions, assert_scores, json_lines, root};
-
-fn shared(name: &str) -> String {
-    let folder = std::env::var_os("RELATA_SHARED").unwrap_or("../shared".into());
-    root().join(folder).join(name).display().to_string()
-}
+use crate::support::{
+    Outcome, Scratch, assert_extractions, assert_scores, json_lines, root, shared,
+};
 
 #[test]
 #[ignore = "needs the shared checkpoints and data"]

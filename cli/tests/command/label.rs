@@ -1,4 +1,4 @@
-//! `relata label`. The trainer's tests train a model on what it writes.
+//! `relata label`.
 
 use serde_json::{Value, json};
 

@@ -7,6 +7,7 @@ mod export;
 mod extract;
 mod facts;
 mod full_size;
+mod full_size_facts;
 mod label;
 mod score;
 #[cfg(target_os = "linux")]

@@ -16,6 +16,12 @@ pub fn fixture(name: &str) -> String {
     root().join("tests/fixtures").join(name).display().to_string()
 }
 
+/// In the folder that `RELATA_SHARED` names.
+pub fn shared(name: &str) -> String {
+    let folder = std::env::var_os("RELATA_SHARED").unwrap_or("../shared".into());
+    root().join(folder).join(name).display().to_string()
+}
+
 pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

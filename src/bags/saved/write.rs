@@ -25,10 +25,12 @@ pub(in crate::bags) fn write<'a>(
     for (pair, bag) in bags {
         (count, body) = (count + 1, appended(body, &tables.bag(pair, bag)));
     }
-    let relations = all.model.relations().iter().map(String::as_str);
+    // A cluster saves many parts that are empty.
+    let labels = |all: &'a [String]| all.iter().map(String::as_str).take_while(|_| count > 0);
+    let relations = labels(all.model.relations());
     let head = Head {
         fingerprint: all.model.fingerprint(),
-        types: all.model.types().iter().map(String::as_str).collect(),
+        types: labels(all.model.types()).collect(),
         relations: relations.zip(all.extracted.iter().copied()).collect(),
         strings: tables.strings.into_iter().collect(),
         passages: tables.passages.into_values().collect(),
