@@ -26,6 +26,9 @@ final class Abi {
   static final int BAG_BYTES = 56;
   static final int EVIDENCE_BYTES = 16;
   static final int TERM_BYTES = 24;
+  static final int ENTITY_TYPE_BYTES = 8;
+  static final int FACT_BYTES = 120;
+  static final int QUOTE_BYTES = 72;
 
   /** A {@code relata_log_callback}. */
   public interface Log extends Callback {
@@ -54,6 +57,12 @@ final class Abi {
 
   static native int relata_config_set_gazetteer(Pointer config, byte[] path, long[] error);
 
+  static native int relata_config_set_tagger(Pointer config, byte[] path, long[] error);
+
+  static native int relata_config_set_default_tagger(Pointer config, long[] error);
+
+  static native int relata_config_map_type(Pointer config, byte[] label, byte[] type, long[] error);
+
   static native void relata_config_free(Pointer config);
 
   static native Pointer relata_options_new();
@@ -63,6 +72,8 @@ final class Abi {
   static native int relata_options_add_relation(Pointer options, byte[] name, long[] error);
 
   static native int relata_options_set_offsets(Pointer options, int unit, long[] error);
+
+  static native int relata_options_set_hard_filter(Pointer options, int isOn, long[] error);
 
   static native int relata_options_set_cancel(Pointer options, Pointer cancel, long[] error);
 
@@ -135,6 +146,8 @@ final class Abi {
 
   static native Pointer relata_extraction_entities(Pointer result, long[] count);
 
+  static native Pointer relata_extraction_typed_by(Pointer result, long[] count);
+
   static native Pointer relata_extraction_triples(Pointer result, long[] count);
 
   static native void relata_extraction_free(Pointer result);
@@ -161,11 +174,80 @@ final class Abi {
 
   static native Pointer relata_scores_ids(Pointer result, long[] count);
 
+  static native Pointer relata_scores_types(Pointer result, long[] count);
+
   static native Pointer relata_scores_values(Pointer result, long[] count);
 
   static native Pointer relata_scores_evidence(Pointer result, long[] count);
 
   static native void relata_scores_free(Pointer result);
+
+  static native int relata_bags_new(Pointer model, long[] bags, long[] error);
+
+  static native int relata_bags_add_documents(
+      Pointer bags,
+      byte[] text,
+      long textSize,
+      long[] offsets,
+      long count,
+      byte[] ids,
+      long idsSize,
+      long[] idOffsets,
+      Pointer options,
+      Pointer report,
+      long[] error);
+
+  static native int relata_bags_add_instances(
+      Pointer bags,
+      byte[] text,
+      long textSize,
+      long[] offsets,
+      long count,
+      int[] instances,
+      long instanceCount,
+      long firstNumber,
+      Pointer options,
+      Pointer report,
+      long[] error);
+
+  static native int relata_bags_merge(Pointer bags, Pointer other, Pointer options, long[] error);
+
+  static native int relata_bags_save(Pointer bags, int parts, Pointer result, long[] error);
+
+  static native int relata_bags_load(
+      Pointer bags, byte[] bytes, long size, Pointer options, long[] error);
+
+  static native long relata_bags_pair_count(Pointer bags);
+
+  static native int relata_bags_rank(Pointer bags, Pointer options, Pointer result, long[] error);
+
+  static native void relata_bags_free(Pointer bags);
+
+  static native Pointer relata_report_new();
+
+  static native Pointer relata_report_statuses(Pointer report, long[] count);
+
+  static native Pointer relata_report_message(Pointer report, long item);
+
+  static native void relata_report_free(Pointer report);
+
+  static native Pointer relata_saved_new();
+
+  static native Pointer relata_saved_bytes(Pointer result, long[] count);
+
+  static native Pointer relata_saved_offsets(Pointer result, long[] count);
+
+  static native void relata_saved_free(Pointer result);
+
+  static native Pointer relata_facts_new();
+
+  static native Pointer relata_facts_records(Pointer result, long[] count);
+
+  static native Pointer relata_facts_quotes(Pointer result, long[] count);
+
+  static native Pointer relata_facts_text(Pointer result, long[] count);
+
+  static native void relata_facts_free(Pointer result);
 
   static native int relata_model_index_terms(
       Pointer model,

@@ -84,11 +84,14 @@ final class ExtractCall {
             document -> Abi.relata_extraction_message(result.pointer(), document));
     ByteBuffer documents = result.array(Abi::relata_extraction_documents, Abi.DOCUMENT_BYTES);
     ByteBuffer entities = result.array(Abi::relata_extraction_entities, Abi.ENTITY_BYTES);
+    ByteBuffer typedBy = result.array(Abi::relata_extraction_typed_by, Integer.BYTES);
     ByteBuffer triples = result.array(Abi::relata_extraction_triples, Abi.TRIPLE_BYTES);
     var all = new ArrayList<Extraction>(texts.size());
     for (String text : texts) {
-      entities.position((int) documents.getLong() * Abi.ENTITY_BYTES);
-      List<Entity> mentions = readEntities(entities, documents.getLong(), text);
+      int firstEntity = (int) documents.getLong();
+      entities.position(firstEntity * Abi.ENTITY_BYTES);
+      typedBy.position(firstEntity * Integer.BYTES);
+      List<Entity> mentions = readEntities(entities, typedBy, documents.getLong(), text);
       triples.position((int) documents.getLong() * Abi.TRIPLE_BYTES);
       List<Triple> facts = readTriples(triples, documents.getLong(), mentions);
       all.add(new Extraction(text, mentions, facts, Optional.ofNullable(errors.get(all.size()))));
@@ -96,14 +99,16 @@ final class ExtractCall {
     return List.copyOf(all);
   }
 
-  private List<Entity> readEntities(ByteBuffer records, long count, String text) {
+  private List<Entity> readEntities(
+      ByteBuffer records, ByteBuffer typedBy, long count, String text) {
     var entities = new ArrayList<Entity>();
     for (int index = 0; index < count; index++) {
       int start = records.getInt();
       int end = records.getInt();
       String type = model.types().names.get(records.getInt());
-      entities.add(
-          new Entity(index, text.substring(start, end), start, end, type, records.getFloat()));
+      float score = records.getFloat();
+      TypedBy source = TypedBy.of(typedBy.getInt());
+      entities.add(new Entity(index, text.substring(start, end), start, end, type, score, source));
     }
     return entities;
   }

@@ -45,10 +45,10 @@ public final class Model implements AutoCloseable {
       Calls.check(e -> source.open(c.pointer(), address, e));
     }
     Pointer handle = new Pointer(address[0]);
-    model = new OpenModel(handle, Labels.relationsOf(handle), Labels.typesOf(handle));
+    model = new OpenModel(handle);
     fingerprint = Calls.fromC(Abi.relata_model_fingerprint(handle));
     info = Calls.fromC(Abi.relata_model_info(handle));
-    free = Calls.CLEANER.register(this, () -> Abi.relata_model_free(handle));
+    free = Calls.CLEANER.register(this, model::release);
   }
 
   /** Opens the built-in English extractor. */
@@ -158,6 +158,11 @@ public final class Model implements AutoCloseable {
     return use(open -> new ScoreCall(open).score(List.copyOf(instances), options));
   }
 
+  /** Starts empty bags, which turn a corpus into ranked facts. Needs a scorer. */
+  public Bags bags() {
+    return use(Bags::new);
+  }
+
   /** Returns the terms to index what this model found under, in the order of their evidence. */
   public List<Term> indexTerms(Extraction found) {
     return indexTerms(found, List.of());
@@ -173,7 +178,10 @@ public final class Model implements AutoCloseable {
     return use(open -> SearchCalls.queryTerm(open, query));
   }
 
-  /** Waits for the calls that are running, and frees the model. It may be called more than once. */
+  /**
+   * Waits for the calls that are running, and frees the model, or leaves that to the last of its
+   * {@link Bags}. It may be called more than once.
+   */
   @Override
   public void close() {
     using.writeLock().lock();

@@ -2,7 +2,6 @@ package relata;
 
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,13 +16,7 @@ final class ScoreCall {
   }
 
   Scores score(List<Instance> instances, Options options) {
-    IntBuffer records = IntBuffer.allocate(instances.size() * (Abi.INSTANCE_BYTES / Integer.BYTES));
-    int item = 0;
-    for (Instance instance : instances) {
-      records.put(strings.add(instance.text()));
-      write(instance.head(), item, records);
-      write(instance.tail(), item++, records);
-    }
+    int[] records = InstanceRecords.write(instances, model.types(), strings, failures);
     try (var c = options.toC();
         var result = new Calls.Handle(Abi.relata_scores_new(), Abi::relata_scores_free)) {
       Calls.check(
@@ -34,7 +27,7 @@ final class ScoreCall {
                   strings.size(),
                   strings.offsets(),
                   strings.count(),
-                  records.array(),
+                  records,
                   instances.size(),
                   c.pointer(),
                   result.pointer(),
@@ -47,15 +40,10 @@ final class ScoreCall {
     }
   }
 
-  private void write(Mention mention, int item, IntBuffer records) {
-    records.put(strings.addUnlessNull(mention.id())).put(strings.addUnlessNull(mention.name()));
-    records.put(mention.start()).put(mention.end());
-    records.put(failures.typeIndex(model.types(), mention.type(), item));
-  }
-
   private List<Bag> readBags(Calls.Handle result) {
     ByteBuffer records = result.array(Abi::relata_scores_bags, Abi.BAG_BYTES);
     ByteBuffer ids = result.array(Abi::relata_scores_ids, 1);
+    ByteBuffer types = result.array(Abi::relata_scores_types, Abi.ENTITY_TYPE_BYTES);
     FloatBuffer values = result.array(Abi::relata_scores_values, Float.BYTES).asFloatBuffer();
     ByteBuffer evidence = result.array(Abi::relata_scores_evidence, Abi.EVIDENCE_BYTES);
     var bags = new ArrayList<Bag>();
@@ -67,7 +55,10 @@ final class ScoreCall {
       values.get(scores);
       evidence.position((int) records.getLong() * Abi.EVIDENCE_BYTES);
       List<Evidence> sources = readEvidence(evidence, (int) records.getLong(), scores);
-      bags.add(new Bag(head, tail, sentences, model.relations().with(scores), sources));
+      EntityType headType = EntityType.read(types, model.types());
+      EntityType tailType = EntityType.read(types, model.types());
+      var byRelation = model.relations().with(scores);
+      bags.add(new Bag(head, tail, sentences, byRelation, sources, headType, tailType));
     }
     return List.copyOf(bags);
   }

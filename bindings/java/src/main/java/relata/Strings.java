@@ -13,7 +13,10 @@ final class Strings {
 
   /** Returns its index. A lone surrogate becomes one "?", so that spans still fit the string. */
   int add(String string) {
-    byte[] bytes = string.getBytes(UTF_8);
+    return add(string.getBytes(UTF_8));
+  }
+
+  int add(byte[] bytes) {
     size += bytes.length;
     if (size > Integer.MAX_VALUE - Long.BYTES) {
       throw new RelataException(Status.TOO_LARGE, "the batch has over 2 GiB of text; split it");
