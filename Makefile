@@ -29,7 +29,7 @@ MAVEN := mvn --batch-mode --quiet -Drelata.build=$(RELEASE)
 .PHONY: all library runtime header bench
 .DELETE_ON_ERROR:
 
-all: library $(OUT)/extract $(OUT)/score $(OUT)/search
+all: library $(OUT)/extract $(OUT)/score $(OUT)/search $(OUT)/facts
 
 library:
 	$(CARGO) build --release --locked

@@ -2,6 +2,9 @@
 
 HOSTS := $(RELEASE)/hosts
 CPP_HEADERS := include/relata.h $(wildcard bindings/cpp/include/*.hpp bindings/cpp/include/relata/*)
+C_TESTS := $(OUT)/api $(OUT)/bags
+CPP_TESTS := $(C_TESTS:%=%-cpp)
+SANITIZED := $(C_TESTS:%=%-sanitized) $(CPP_TESTS:%=%-sanitized)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: test test-c test-cpp test-go test-java test-bindings test-rust test-train test-memory \
@@ -16,30 +19,32 @@ test-rust: runtime
 test-train: runtime
 	$(CARGO) test --release --locked --package relata-train
 
-$(OUT)/api: tests/c/api.c library
+$(C_TESTS): $(OUT)/%: tests/c/%.c library
 	$(COMPILE) $< -o $@ $(LINK)
 
-$(OUT)/api-sanitized: tests/c/api.c library
+$(C_TESTS:%=%-sanitized): $(OUT)/%-sanitized: tests/c/%.c library
 	$(COMPILE) $(SANITIZE) $< -o $@ $(LINK)
 
 $(OUT)/leave: tests/c/leave.c library
 	$(COMPILE) $< -o $@ -ldl
 
-test-c: all runtime $(OUT)/api $(OUT)/leave
-	$(OUT)/api
+test-c: all runtime $(C_TESTS) $(OUT)/leave
+	for test in $(C_TESTS); do $$test || exit 1; done
 	for round in $$(seq 50); do $(OUT)/leave $(RELEASE)/$(SONAME) || exit 1; done
 	$(OUT)/extract models/extractor.relata "Marie Curie was born in Warsaw." | grep "Marie Curie | place of birth | Warsaw"
 	$(OUT)/score tests/fixtures/format-1/pcnn-gat.relata | grep "^Ines Varga | .* | Porto | .* born in Porto"
 	$(OUT)/search "We hear that Tariq Osei works for Sony." '?' employer SONY | grep -x "Tariq Osei works for Sony"
+	$(OUT)/facts examples/corpus/*.txt | grep "^Kestrel Labs | founded by | Ines Varga | .* | examples/corpus/kestrel.txt 0..47$$"
 
-$(OUT)/api-cpp: bindings/cpp/tests/api.cpp $(CPP_HEADERS) | library
+$(CPP_TESTS): $(OUT)/%-cpp: bindings/cpp/tests/%.cpp bindings/cpp/tests/check.hpp $(CPP_HEADERS) | library
 	$(COMPILE_CPP) $< -o $@ $(LINK)
 
-$(OUT)/api-cpp-sanitized: bindings/cpp/tests/api.cpp $(CPP_HEADERS) | library
+$(CPP_TESTS:%=%-sanitized): $(OUT)/%-cpp-sanitized: bindings/cpp/tests/%.cpp \
+		bindings/cpp/tests/check.hpp $(CPP_HEADERS) | library
 	$(COMPILE_CPP) -O0 $(SANITIZE) $< -o $@ $(LINK)
 
-test-cpp: runtime $(OUT)/api-cpp
-	$(OUT)/api-cpp
+test-cpp: runtime $(CPP_TESTS)
+	for test in $(CPP_TESTS); do $$test || exit 1; done
 
 test-go: runtime
 	$(GO) -C bindings/go test -race -count 1
@@ -65,11 +70,12 @@ host-java: host-c $(JAR)
 test-bindings: host-c $(BINDINGS:%=host-%)
 	$(CARGO) test --release --locked --test bindings -- --ignored $(addprefix in_,$(addsuffix ::,c $(BINDINGS)))
 
-test-memory: runtime $(OUT)/api $(OUT)/api-sanitized $(OUT)/api-cpp-sanitized
-	$(OUT)/api-sanitized
-	$(OUT)/api-cpp-sanitized
-	valgrind --quiet --error-exitcode=1 --suppressions=tests/c/valgrind.supp \
-		--leak-check=full --show-leak-kinds=definite --errors-for-leak-kinds=definite $(OUT)/api
+test-memory: runtime $(C_TESTS) $(SANITIZED)
+	for test in $(SANITIZED); do $$test || exit 1; done
+	for test in $(C_TESTS); do \
+		valgrind --quiet --error-exitcode=1 --suppressions=tests/c/valgrind.supp --leak-check=full \
+			--show-leak-kinds=definite --errors-for-leak-kinds=definite $$test || exit 1; \
+	done
 
 test-examples:
 	tests/package/engines

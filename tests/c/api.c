@@ -1,57 +1,24 @@
 // The C ABI, used well and badly. Run from the root of the repository.
 
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include <relata.h>
+#include "check.h"
 
 #define EXTRACTOR "models/extractor.relata"
 #define SCORER "tests/fixtures/format-1/pcnn-gat.relata"
 #define CURIE "Marie Curie was born in Warsaw."
 #define FOX "\xf0\x9f\xa6\x8a Zo\xc3\xab Marsh founded Kestrel Labs."
 
-#define CHECK(condition) check(condition, #condition, __LINE__)
-// Expects `call`, which names `error`, to fail with `status` and a message that holds `words`.
-#define FAILS(call, status, words)                               \
-    do {                                                         \
-        relata_error *error = NULL;                              \
-        CHECK((call) == (status));                               \
-        CHECK(relata_error_status(error) == (status));           \
-        CHECK(strstr(relata_error_message(error), words) != 0);  \
-        relata_error_free(error);                                \
-    } while (0)
-
 // The bindings read records at these sizes, with no padding.
 _Static_assert(sizeof(relata_status) == 4 && sizeof(relata_document) == 32 &&
                    sizeof(relata_entity) == 16 && sizeof(relata_triple) == 16 &&
                    sizeof(relata_mention) == 20 && sizeof(relata_instance) == 44 &&
                    sizeof(relata_bag) == 56 && sizeof(relata_evidence) == 16 &&
-                   sizeof(relata_span) == 8 && sizeof(relata_term) == 24,
+                   sizeof(relata_span) == 8 && sizeof(relata_term) == 24 &&
+                   sizeof(relata_string) == 16 && sizeof(relata_entity_type) == 8 &&
+                   sizeof(relata_party) == 40 && sizeof(relata_fact) == 120 &&
+                   sizeof(relata_quote) == 72,
                "a record's layout never changes");
-
-static void check(int holds, const char *condition, int line) {
-    if (!holds) {
-        fprintf(stderr, "tests/c/api.c:%d: %s\n", line, condition);
-        exit(1);
-    }
-}
-
-typedef struct {
-    char text[512];
-    uint64_t offsets[16];
-    size_t count;
-} batch;
-
-static batch batch_of(const char *const *strings) {
-    batch b = {.count = 0};
-    while (*strings) b.offsets[++b.count] = strlen(strcat(b.text, *strings++));
-    return b;
-}
-
-#define BATCH(...) batch_of((const char *const[]){__VA_ARGS__, NULL})
-#define STRINGS(b) (b).text, (b).offsets[(b).count], (b).offsets, (b).count
 
 static relata_model *open_model(const char *path) {
     relata_model *model = NULL;
@@ -150,6 +117,9 @@ static void given_entities_are_related(const relata_model *model, relata_extract
     const uint64_t given_offsets[] = {0, 2, 3, 4};
     CHECK(relata_model_relate(model, STRINGS(b), given, 4, given_offsets, NULL, result, NULL) == RELATA_OK);
     CHECK(relata_extraction_triples(result, NULL)[0].subject == 1);
+    size_t count = 0;
+    const uint32_t *typed_by = relata_extraction_typed_by(result, &count);
+    CHECK(count == 2 && typed_by[0] == RELATA_TYPED_BY_TAGGER && typed_by[1] == RELATA_TYPED_BY_CALLER);
     CHECK(strstr(relata_extraction_message(result, 1), "24..99") != NULL);
     CHECK(strstr(relata_extraction_message(result, 2), "unknown type") != NULL);
     FAILS(relata_model_relate(model, STRINGS(b), given, 3, given_offsets, NULL, result, &error),

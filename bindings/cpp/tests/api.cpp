@@ -3,14 +3,10 @@
 #include <atomic>
 #include <fstream>
 #include <future>
-#include <iostream>
 #include <sstream>
 #include <thread>
 
-#include <relata.hpp>
-
-#define CHECK(...) check((__VA_ARGS__), #__VA_ARGS__, __LINE__)
-#define THROWS(status, words, ...) CHECK(throws(status, words, [&] { __VA_ARGS__; }))
+#include "check.hpp"
 
 namespace {
 
@@ -19,23 +15,6 @@ using relata::Model, relata::Span, relata::any;
 
 constexpr auto curie = "Marie Curie was born in Warsaw."sv;
 constexpr auto tiny_scorer = "tests/fixtures/format-1/pcnn-gat.relata";
-
-void check(bool holds, const char *condition, int line) {
-    if (holds) return;
-    std::cerr << __FILE__ << ':' << line << ": " << condition << '\n';
-    std::exit(1);
-}
-
-bool has(std::string_view text, std::string_view words) { return text.find(words) != text.npos; }
-
-template <class Call> bool throws(relata_status status, std::string_view words, Call call) {
-    try {
-        call();
-        return false;
-    } catch (const relata::Error &error) {
-        return error.status() == status && has(error.what(), words);
-    }
-}
 
 // This comes first, since the runtime is loaded once.
 void a_log_hears_of_the_runtime_even_if_it_throws() {
@@ -103,6 +82,12 @@ void given_entities_are_related_and_a_bad_one_is_named(const Model &model) {
     CHECK(has(all[0].error.value().what(), "unknown type \"CHEMIST\"") && !all[1].error);
 }
 
+void an_entity_says_where_its_type_came_from(const Model &model) {
+    auto all = model.relate_batch({{curie, {{{24, 30}}}}, {curie, {{{0, 11}, "PER"}}}});
+    CHECK(all[0].entities.at(0).typed_by == relata::TypedBy::tagger);
+    CHECK(all[1].entities.at(0).typed_by == relata::TypedBy::caller);
+}
+
 void a_bad_instance_is_left_out() {
     auto scores = Model::default_scorer().score({{curie, {"Marie Curie", "CHEMIST"}, {"Warsaw"}},
                                                  {curie, {Span{0, 11}, "PER", "Q1"}, {"Warsaw"}},
@@ -151,6 +136,7 @@ int main() {
     options_apply_to_a_call(model);
     another_thread_cancels_a_long_call(model);
     given_entities_are_related_and_a_bad_one_is_named(model);
+    an_entity_says_where_its_type_came_from(model);
     a_bad_instance_is_left_out();
     a_query_finds_its_term(model);
     copies_on_eight_threads_outlive_the_original();

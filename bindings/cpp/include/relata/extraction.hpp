@@ -5,6 +5,7 @@
 
 #include "labels.hpp"
 #include "settings.hpp"
+#include "types.hpp"
 
 namespace relata {
 
@@ -17,6 +18,7 @@ struct Entity {
     std::string type;
     /// From 0 to 1.
     float score;
+    TypedBy typed_by = TypedBy::caller;
 };
 
 /// A relation between two mentions.
@@ -62,6 +64,7 @@ inline std::vector<Extraction> from_c(const Labelled &model, const relata_extrac
     const auto *documents = relata_extraction_documents(result, nullptr);
     const auto *entities = relata_extraction_entities(result, nullptr);
     const auto *bytes = relata_extraction_byte_spans(result, nullptr);
+    const auto *typed_by = relata_extraction_typed_by(result, nullptr);
     const auto *triples = relata_extraction_triples(result, nullptr);
     std::vector<Extraction> all(texts.count());
     for (size_t d = 0; d < all.size(); d++) {
@@ -70,10 +73,13 @@ inline std::vector<Extraction> from_c(const Labelled &model, const relata_extrac
         if (statuses[d] != RELATA_OK)
             found.error = failure(refusals, d, statuses[d], relata_extraction_message(result, d));
         for (size_t e = 0; e < documents[d].entity_count; e++) {
-            const auto [start, end, type, score] = entities[documents[d].first_entity + e];
-            const relata_span &name = bytes[documents[d].first_entity + e];
+            const size_t place = documents[d].first_entity + e;
+            const auto [start, end, type, score] = entities[place];
+            const relata_span &name = bytes[place];
             std::string text(texts[d].substr(name.start, name.end - name.start));
-            found.entities.push_back({e, std::move(text), {start, end}, model.types[type], score});
+            const Span span{start, end};
+            found.entities.push_back(
+                {e, std::move(text), span, model.types[type], score, TypedBy{typed_by[place]}});
         }
         for (size_t t = 0; t < documents[d].triple_count; t++) {
             const auto [subject, relation, object, score] = triples[documents[d].first_triple + t];

@@ -54,6 +54,20 @@ inline Error failure(const Refusals &refusals, size_t item, relata_status status
     return refusal == refusals.end() ? Error(status, message) : refusal->second;
 }
 
+/// The items that a result left out, by index.
+template <class Result>
+std::map<size_t, Error>
+rejected(const Result *result, const relata_status *(*statuses_of)(const Result *, size_t *),
+         const char *(*message_of)(const Result *, size_t), const Refusals &refusals) {
+    std::map<size_t, Error> errors;
+    size_t count = 0;
+    const auto *statuses = statuses_of(result, &count);
+    for (size_t i = 0; i < count; i++)
+        if (statuses[i] != RELATA_OK)
+            errors.emplace(i, failure(refusals, i, statuses[i], message_of(result, i)));
+    return errors;
+}
+
 } // namespace relata::detail
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <initializer_list>
 
+#include "bags.hpp"
 #include "extraction.hpp"
 #include "library.hpp"
 #include "scores.hpp"
@@ -82,6 +83,9 @@ class Model {
     Scores score(const std::vector<Instance> &instances, const Options &options = {}) const {
         return detail::score(*model_, instances, options);
     }
+
+    /// Empty bags, which turn a corpus into ranked facts. Needs a scorer.
+    Bags bags() const { return Bags(model_); }
 
     /// The terms to index `text` under, in the order that their evidence starts. `found` is what
     /// this model extracted from it, less any triples that you took out. `ids` is empty, or has the

@@ -7,6 +7,7 @@
 
 #include "labels.hpp"
 #include "settings.hpp"
+#include "types.hpp"
 
 namespace relata {
 
@@ -47,6 +48,8 @@ struct Bag {
     /// For the best relation other than NA, then any others above the threshold: up to three
     /// sentences each, the heaviest first.
     std::vector<Evidence> evidence;
+    /// The types in the sentence that its best relation weighs most.
+    EntityType head_type{}, tail_type{};
 };
 
 struct Scores {
@@ -60,15 +63,12 @@ namespace detail {
 
 inline Scores from_c(const Labelled &model, const relata_scores *result, const Refusals &refusals) {
     Scores scores;
-    size_t count = 0;
-    const auto *statuses = relata_scores_statuses(result, &count);
-    for (size_t i = 0; i < count; i++)
-        if (statuses[i] != RELATA_OK)
-            scores.rejected.emplace(
-                i, failure(refusals, i, statuses[i], relata_scores_message(result, i)));
+    scores.rejected = rejected(result, relata_scores_statuses, relata_scores_message, refusals);
 
+    size_t count = 0;
     const auto *bags = relata_scores_bags(result, &count);
     const auto *evidence = relata_scores_evidence(result, nullptr);
+    const auto *types = relata_scores_types(result, nullptr);
     const char *ids = relata_scores_ids(result, nullptr);
     scores.bags.resize(count);
     for (size_t b = 0; b < count; b++) {
@@ -76,6 +76,8 @@ inline Scores from_c(const Labelled &model, const relata_scores *result, const R
         Bag &bag = scores.bags[b];
         bag.head.assign(ids + bags[b].head_start, ids + bags[b].head_end);
         bag.tail.assign(ids + bags[b].tail_start, ids + bags[b].tail_end);
+        bag.head_type = from_c(model, types[2 * b]);
+        bag.tail_type = from_c(model, types[2 * b + 1]);
         bag.sentences = bags[b].sentences;
         bag.scores.assign(values, values + model.relations.size());
         for (size_t e = 0; e < bags[b].evidence_count; e++) {
@@ -86,11 +88,17 @@ inline Scores from_c(const Labelled &model, const relata_scores *result, const R
     return scores;
 }
 
-inline Scores score(const Labelled &model, const std::vector<Instance> &instances,
-                    const Options &options) {
+/// Instances as the library takes them.
+struct Instances {
     Strings strings;
-    Refusals refusals;
     std::vector<relata_instance> records;
+    Refusals refusals;
+};
+
+inline Instances to_c(const Labelled &model, const std::vector<Instance> &instances) {
+    Strings strings;
+    std::vector<relata_instance> records;
+    Refusals refusals;
     auto record = [&](const Mention &mention) {
         const auto *name = std::get_if<std::string_view>(&mention.place);
         Span span = name ? Span{} : std::get<Span>(mention.place);
@@ -101,6 +109,12 @@ inline Scores score(const Labelled &model, const std::vector<Instance> &instance
     };
     for (const auto &[text, head, tail] : instances)
         records.push_back({strings.push(text), record(head), record(tail)});
+    return {std::move(strings), std::move(records), std::move(refusals)};
+}
+
+inline Scores score(const Labelled &model, const std::vector<Instance> &instances,
+                    const Options &options) {
+    const auto [strings, records, refusals] = to_c(model, instances);
     Handle<relata_scores> result(relata_scores_new(), relata_scores_free);
     call(relata_model_score, model.handle.get(), strings.text.data(), strings.text.size(),
          strings.offsets.data(), strings.count(), records.data(), records.size(),

@@ -4,6 +4,7 @@
 #define RELATA_SETTINGS_HPP
 
 #include <filesystem>
+#include <map>
 #include <optional>
 
 #include "detail.hpp"
@@ -20,6 +21,13 @@ struct Config {
     std::filesystem::path runtime{};
     /// A table of names, types and ids.
     std::filesystem::path gazetteer{};
+    /// The model file of an extractor or a tagger, for a scorer. It types the entities that neither
+    /// the caller nor the gazetteer does, and finds those of the documents that are added to bags.
+    std::filesystem::path tagger{};
+    /// Makes the built-in extractor the tagger, if `tagger` is empty.
+    bool default_tagger = false;
+    /// From labels of the gazetteer or the tagger to the model's types that they mean.
+    std::map<std::string, std::string> type_map{};
 };
 
 /// Stops calls from any thread. Copies share one flag.
@@ -52,6 +60,8 @@ struct Options {
     std::vector<std::string> relations{};
     Offsets offsets = Offsets::bytes;
     std::optional<Cancel> cancel{};
+    /// Has a scorer rule a relation out for a pair of types that its constraints do not list.
+    bool hard_filter = false;
 };
 
 namespace detail {
@@ -69,6 +79,12 @@ inline Handle<relata_config> to_c(const Config &config) {
         call(relata_config_set_runtime, c.get(), c_path(config.runtime).c_str());
     if (!config.gazetteer.empty())
         call(relata_config_set_gazetteer, c.get(), c_path(config.gazetteer).c_str());
+    if (!config.tagger.empty())
+        call(relata_config_set_tagger, c.get(), c_path(config.tagger).c_str());
+    else if (config.default_tagger)
+        call(relata_config_set_default_tagger, c.get());
+    for (const auto &[label, type] : config.type_map)
+        call(relata_config_map_type, c.get(), c_string(label).c_str(), c_string(type).c_str());
     return c;
 }
 
@@ -79,6 +95,7 @@ inline Handle<relata_options> to_c(const Options &options) {
         call(relata_options_add_relation, c.get(), c_string(name).c_str());
     call(relata_options_set_offsets, c.get(), static_cast<uint32_t>(options.offsets));
     if (options.cancel) call(relata_options_set_cancel, c.get(), options.cancel->handle());
+    call(relata_options_set_hard_filter, c.get(), uint32_t{options.hard_filter});
     return c;
 }
 
