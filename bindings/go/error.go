@@ -23,8 +23,14 @@ const (
 	ErrInternal Status = C.RELATA_ERROR_INTERNAL  // ONNX Runtime or relata failed on a valid call.
 )
 
-// ErrClosed is the error of a call on a closed [Model].
+// ErrClosed is the error of a call on a closed [Model]. That of closed [Bags] wraps it.
 var ErrClosed = errors.New("relata: the model is closed")
+
+type closedBags struct{}
+
+func (closedBags) Error() string { return "relata: the bags are closed" }
+
+func (closedBags) Unwrap() error { return ErrClosed }
 
 func (s Status) Error() string { return fmt.Sprintf("relata: status %d", int32(s)) }
 

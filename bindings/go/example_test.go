@@ -72,6 +72,34 @@ func ExampleModel_IndexTerms() {
 	// Output: Tariq Osei works for Sony
 }
 
+func ExampleBags() {
+	model, err := relata.DefaultScorer()
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer model.Close()
+	bags, err := model.Bags()
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer bags.Close()
+
+	rejected, err := bags.AddDocuments(context.Background(), []relata.RawDocument{
+		{ID: "curie.txt", Text: "Marie Curie won two prizes. Curie was born in Warsaw."},
+	})
+	if err != nil || len(rejected) > 0 {
+		log.Fatal(err, rejected)
+	}
+	facts, err := bags.Rank(context.Background(), relata.Relations("place of birth"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, fact := range facts {
+		fmt.Println(fact.Subject.Name, "|", fact.Relation, "|", fact.Object.Name, "|", fact.Evidence[0].Text)
+	}
+	// Output: Marie Curie | place of birth | Warsaw | Curie was born in Warsaw.
+}
+
 func ExampleModel_Score() {
 	model, err := relata.DefaultScorer()
 	if err != nil {

@@ -15,6 +15,7 @@ type Entity struct {
 	Start, End int // In bytes, or with [UTF16] in code units.
 	Type       string
 	Score      float32 // From 0 to 1.
+	TypedBy    TypedBy
 }
 
 // A Triple is a relation between two mentions.
@@ -77,7 +78,7 @@ func (m *Model) RelateBatch(ctx context.Context, documents []Document, options .
 			texts[d] = document.Text
 			for _, given := range document.Entities {
 				entities = append(entities, C.relata_entity{
-					start: narrow(given.Start), end: narrow(given.End), type_index: refused.typeIndex(m, given.Type, d),
+					start: narrow(given.Start), end: narrow(given.End), type_index: refused.typeIndex(&m.types, given.Type, d),
 				})
 			}
 			entityOffsets = append(entityOffsets, C.uint64_t(len(entities)))
@@ -110,6 +111,7 @@ func (m *Model) extract(ctx context.Context, texts []string, refused refusals, o
 	documents := lent(func(n *C.size_t) *C.relata_document { return C.relata_extraction_documents(r, n) })
 	entities := lent(func(n *C.size_t) *C.relata_entity { return C.relata_extraction_entities(r, n) })
 	bytes := lent(func(n *C.size_t) *C.relata_span { return C.relata_extraction_byte_spans(r, n) })
+	typedBy := lent(func(n *C.size_t) *C.uint32_t { return C.relata_extraction_typed_by(r, n) })
 	triples := lent(func(n *C.size_t) *C.relata_triple { return C.relata_extraction_triples(r, n) })
 
 	isUTF16 := slices.ContainsFunc(options, func(o Option) bool { return o.isUTF16 })
@@ -123,6 +125,7 @@ func (m *Model) extract(ctx context.Context, texts []string, refused refusals, o
 			e, name := entities[document.first_entity:][i], bytes[document.first_entity:][i]
 			found.Entities[i] = Entity{
 				i, texts[d][name.start:name.end], int(e.start), int(e.end), m.types.names[e.type_index], float32(e.score),
+				TypedBy(typedBy[document.first_entity:][i]),
 			}
 		}
 		for i := range found.Triples {

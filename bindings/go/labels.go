@@ -49,8 +49,8 @@ func (l *labels) index(name string) (C.uint32_t, error) {
 // refusals hold the errors of a batch's items that name a type which the model lacks.
 type refusals map[int]error
 
-func (r refusals) typeIndex(m *Model, name string, item int) C.uint32_t {
-	index, err := m.types.index(name)
+func (r refusals) typeIndex(types *labels, name string, item int) C.uint32_t {
+	index, err := types.index(name)
 	if err != nil {
 		r[item] = err
 	}
@@ -63,4 +63,15 @@ func (r refusals) why(item int, status C.relata_status, message *C.char) error {
 		return err
 	}
 	return &Error{Status(status), C.GoString(message)}
+}
+
+// rejected gives the items that a result left out, by index.
+func (r refusals) rejected(statuses func(*C.size_t) *C.relata_status, message func(C.size_t) *C.char) map[int]error {
+	errs := map[int]error{}
+	for i, status := range lent(statuses) {
+		if status != C.RELATA_OK {
+			errs[i] = r.why(i, status, message(C.size_t(i)))
+		}
+	}
+	return errs
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -18,8 +19,26 @@ type Model struct {
 	using  sync.RWMutex
 	handle *C.relata_model
 
+	shared            *sharedHandle
 	relations, types  labels
 	fingerprint, info string
+}
+
+// A sharedHandle lasts until its model and all of its bags are closed, since labels need it.
+type sharedHandle struct {
+	handle  *C.relata_model
+	holders atomic.Int64
+}
+
+func (s *sharedHandle) hold() *sharedHandle {
+	s.holders.Add(1)
+	return s
+}
+
+func (s *sharedHandle) release() {
+	if s.holders.Add(-1) == 0 {
+		C.relata_model_free(s.handle)
+	}
 }
 
 // A goroutine in C holds a thread, so the rest wait here. There are more places than CPUs, so that
@@ -78,6 +97,7 @@ func open(settings []Setting, read func(*C.relata_config, **C.relata_model, fail
 	}
 	m := &Model{
 		handle:      h,
+		shared:      (&sharedHandle{handle: h}).hold(),
 		relations:   relationsOf(h),
 		types:       typesOf(h),
 		fingerprint: C.GoString(C.relata_model_fingerprint(h)),
@@ -87,13 +107,16 @@ func open(settings []Setting, read func(*C.relata_config, **C.relata_model, fail
 	return m, nil
 }
 
-// Close waits for the calls that are running, and frees the model. Later calls return [ErrClosed].
-// It may be called at any time, and more than once. Its error is always nil.
+// Close waits for the calls that are running, and frees the model once no [Bags] of it are open.
+// Later calls return [ErrClosed]. It may be called at any time, and more than once. Its error is
+// always nil.
 func (m *Model) Close() error {
 	m.using.Lock()
 	defer m.using.Unlock()
-	C.relata_model_free(m.handle)
-	m.handle = nil
+	if m.handle != nil {
+		m.handle = nil
+		m.shared.release()
+	}
 	return nil
 }
 
@@ -121,13 +144,18 @@ func (m *Model) use(job func() error) error {
 
 // run is use, for a job that runs the model's graphs.
 func (m *Model) run(ctx context.Context, job func() error) error {
+	return holding(ctx, places, func() error { return m.use(job) })
+}
+
+// holding runs job once there is room in a semaphore, unless ctx ends first.
+func holding(ctx context.Context, semaphore chan struct{}, job func() error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	select {
-	case places <- struct{}{}:
-		defer func() { <-places }()
-		return m.use(job)
+	case semaphore <- struct{}{}:
+		defer func() { <-semaphore }()
+		return job()
 	case <-ctx.Done():
 		return ctx.Err()
 	}

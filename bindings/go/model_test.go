@@ -25,6 +25,7 @@ const (
 var (
 	background = context.Background()
 	extractor  *relata.Model
+	scorer     *relata.Model
 	firstLog   strings.Builder
 )
 
@@ -32,6 +33,7 @@ func TestMain(m *testing.M) {
 	relata.SetLogger(slog.New(slog.NewTextHandler(&firstLog, nil)))
 	extractor = must(relata.DefaultExtractor())
 	relata.SetLogger(nil)
+	scorer = must(relata.DefaultScorer())
 	m.Run()
 }
 
@@ -118,11 +120,11 @@ func TestABadGivenEntityFailsItsDocumentAlone(t *testing.T) {
 	wantError(t, all[0].Err, relata.ErrInput, `unknown type "CHEMIST"`)
 	wantError(t, all[1].Err, relata.ErrInput, "past the end")
 	want(t, all[2].Triples[0].Subject.Index, 1)
+	want(t, []any{all[2].Entities[0].TypedBy, all[2].Entities[1].TypedBy}, []any{relata.TypedByTagger, relata.TypedByCaller})
 }
 
 func TestABadInstanceIsLeftOut(t *testing.T) {
-	scorer, warsaw := must(relata.DefaultScorer()), relata.Mention{Name: "Warsaw"}
-	defer scorer.Close()
+	warsaw := relata.Mention{Name: "Warsaw"}
 	scores := must(scorer.Score(background, []relata.Instance{
 		{Text: curie, Head: relata.Mention{End: 11, Type: "CHEMIST"}, Tail: warsaw},
 		{Text: curie, Head: relata.Mention{End: 11, ID: "Q1"}, Tail: warsaw},

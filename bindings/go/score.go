@@ -39,6 +39,8 @@ type Bag struct {
 	// For the best relation other than NA, then any others above the threshold: up to three
 	// sentences each, the heaviest first.
 	Evidence []Evidence
+	// The types in the sentence that its best relation weighs most.
+	HeadType, TailType EntityType
 }
 
 // Scores are the result of [Model.Score].
@@ -50,25 +52,7 @@ type Scores struct {
 // Score groups instances by their pair of entity ids, and scores each bag. It needs a scorer.
 func (m *Model) Score(ctx context.Context, instances []Instance, options ...Option) (scores Scores, err error) {
 	err = m.run(ctx, func() error {
-		strings, refused := newBatch(), refusals{}
-		optional := func(text string) C.uint32_t {
-			if text == "" {
-				return C.RELATA_NONE
-			}
-			return strings.push(text)
-		}
-		mention := func(item int, e *Mention) C.relata_mention {
-			return C.relata_mention{
-				id: optional(e.ID), name: optional(e.Name), start: narrow(e.Start), end: narrow(e.End),
-				type_index: refused.typeIndex(m, e.Type, item),
-			}
-		}
-		records := make([]C.relata_instance, len(instances))
-		for i, instance := range instances {
-			records[i] = C.relata_instance{
-				sentence: strings.push(instance.Text), head: mention(i, &instance.Head), tail: mention(i, &instance.Tail),
-			}
-		}
+		strings, records, refused := instanceRecords(instances, &m.types)
 		text, textSize, offsets, count := strings.parts()
 		r := C.relata_scores_new()
 		defer C.relata_scores_free(r)
@@ -76,26 +60,43 @@ func (m *Model) Score(ctx context.Context, instances []Instance, options ...Opti
 			return C.relata_model_score(m.handle, text, textSize, offsets, count, first(records), size(records), o, r, e)
 		})
 		if err == nil {
-			scores = Scores{m.bags(r), rejected(r, refused)}
+			scores = Scores{m.scoredBags(r), refused.rejected(
+				func(n *C.size_t) *C.relata_status { return C.relata_scores_statuses(r, n) },
+				func(i C.size_t) *C.char { return C.relata_scores_message(r, i) },
+			)}
 		}
 		return err
 	})
 	return scores, err
 }
 
-func rejected(r *C.relata_scores, refused refusals) map[int]error {
-	errs := map[int]error{}
-	for i, status := range lent(func(n *C.size_t) *C.relata_status { return C.relata_scores_statuses(r, n) }) {
-		if status != C.RELATA_OK {
-			errs[i] = refused.why(i, status, C.relata_scores_message(r, C.size_t(i)))
+func instanceRecords(instances []Instance, types *labels) (*batch, []C.relata_instance, refusals) {
+	strings, refused := newBatch(), refusals{}
+	optional := func(text string) C.uint32_t {
+		if text == "" {
+			return C.RELATA_NONE
+		}
+		return strings.push(text)
+	}
+	mention := func(item int, e *Mention) C.relata_mention {
+		return C.relata_mention{
+			id: optional(e.ID), name: optional(e.Name), start: narrow(e.Start), end: narrow(e.End),
+			type_index: refused.typeIndex(types, e.Type, item),
 		}
 	}
-	return errs
+	records := make([]C.relata_instance, len(instances))
+	for i, instance := range instances {
+		records[i] = C.relata_instance{
+			sentence: strings.push(instance.Text), head: mention(i, &instance.Head), tail: mention(i, &instance.Tail),
+		}
+	}
+	return strings, records, refused
 }
 
-func (m *Model) bags(r *C.relata_scores) []Bag {
+func (m *Model) scoredBags(r *C.relata_scores) []Bag {
 	records := lent(func(n *C.size_t) *C.relata_bag { return C.relata_scores_bags(r, n) })
 	ids := lent(func(n *C.size_t) *C.char { return C.relata_scores_ids(r, n) })
+	types := lent(func(n *C.size_t) *C.relata_entity_type { return C.relata_scores_types(r, n) })
 	values := lent(func(n *C.size_t) *float32 { return (*float32)(unsafe.Pointer(C.relata_scores_values(r, n))) })
 	evidence := lent(func(n *C.size_t) *C.relata_evidence { return C.relata_scores_evidence(r, n) })
 
@@ -107,6 +108,8 @@ func (m *Model) bags(r *C.relata_scores) []Bag {
 			Sentences: int(record.sentences),
 			Scores:    slices.Clone(values[b*len(relations):][:len(relations)]),
 			Evidence:  make([]Evidence, record.evidence_count),
+			HeadType:  m.types.entityType(types[2*b]),
+			TailType:  m.types.entityType(types[2*b+1]),
 		}
 		for i := range bag.Evidence {
 			e := evidence[record.first_evidence:][i]

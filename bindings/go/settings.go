@@ -42,6 +42,32 @@ func Gazetteer(path string) Setting {
 	}}
 }
 
+// Tagger names the model file of an extractor or a tagger, for a scorer. It types the entities that
+// neither the caller nor the gazetteer does, and finds those of the documents that are added to bags.
+func Tagger(path string) Setting {
+	return Setting{func(c *C.relata_config) error {
+		return callWith(path, func(path *C.char, e failure) C.relata_status { return C.relata_config_set_tagger(c, path, e) })
+	}}
+}
+
+// DefaultTagger makes the built-in extractor the [Tagger]. It opens when it is first needed.
+func DefaultTagger() Setting {
+	return Setting{func(c *C.relata_config) error {
+		return call(func(e failure) C.relata_status { return C.relata_config_set_default_tagger(c, e) })
+	}}
+}
+
+// MapType takes label, of the gazetteer or the tagger, to mean the model's type typeName.
+func MapType(label, typeName string) Setting {
+	return Setting{func(c *C.relata_config) error {
+		cLabel, err := cString(label)
+		if err != nil {
+			return err
+		}
+		return callWith(typeName, func(name *C.char, e failure) C.relata_status { return C.relata_config_map_type(c, cLabel, name, e) })
+	}}
+}
+
 // An Option is a choice that is made for one call.
 type Option struct {
 	apply   func(*C.relata_options) error
@@ -72,6 +98,13 @@ func Relations(names ...string) Option {
 func UTF16() Option {
 	return Option{isUTF16: true, apply: func(o *C.relata_options) error {
 		return call(func(e failure) C.relata_status { return C.relata_options_set_offsets(o, C.RELATA_OFFSETS_UTF16, e) })
+	}}
+}
+
+// HardFilter has a scorer rule a relation out for a pair of types that its constraints do not list.
+func HardFilter() Option {
+	return Option{apply: func(o *C.relata_options) error {
+		return call(func(e failure) C.relata_status { return C.relata_options_set_hard_filter(o, 1, e) })
 	}}
 }
 
