@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static relata.Checks.assertFails;
+import static relata.Checks.together;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,9 +13,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
@@ -24,23 +24,6 @@ class ModelTest {
   private static final String CURIE = "Marie Curie was born in Warsaw.";
   private static final Path TINY = Path.of("../../tests/fixtures/format-1/rrc-tiny.relata");
   private static final Model EXTRACTOR = Model.defaultExtractor();
-
-  private static void assertFails(Status status, String words, Executable call) {
-    RelataException error = assertThrows(RelataException.class, call);
-    assertEquals(status, error.status());
-    assertTrue(error.getMessage().contains(words), error.getMessage());
-  }
-
-  private static void together(int threads, Callable<?> job) throws Exception {
-    var pool = Executors.newFixedThreadPool(threads);
-    try {
-      for (var done : pool.invokeAll(Collections.nCopies(threads, job))) {
-        done.get();
-      }
-    } finally {
-      pool.shutdown();
-    }
-  }
 
   @Test
   void modelOpensFromMemoryAndSaysWhatItIs() throws Exception {
