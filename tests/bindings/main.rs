@@ -65,7 +65,9 @@ fn the_fixture_has_spans_that_differ_by_unit_and_every_kind_of_record() {
         bytes.contains("entity Zoë Marsh 5 15 PER") && utf16.contains("entity Zoë Marsh 3 12 PER")
     );
     assert!(bytes.contains("term søren_ødegård|place_of_birth|bodø "));
-    for record in ["entity", "triple", "term", "query", "bag", "evidence"] {
+    let quotes = || bytes.lines().filter(|line| line.starts_with("quote"));
+    assert!(quotes().any(|line| line.ends_with('-')) && quotes().any(|line| !line.ends_with('-')));
+    for record in ["entity", "triple", "term", "query", "bag", "evidence", "fact", "quote"] {
         assert!(bytes.lines().filter(|line| line.starts_with(record)).count() > 10, "{record}");
     }
 }

@@ -1,17 +1,26 @@
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import relata.Bag;
+import relata.Bags;
 import relata.Entity;
+import relata.EntityType;
 import relata.Extraction;
+import relata.Fact;
 import relata.GivenEntity;
 import relata.Instance;
 import relata.Mention;
 import relata.Model;
+import relata.Party;
 import relata.Query;
+import relata.Quote;
+import relata.RawDocument;
+import relata.Span;
 import relata.Triple;
+import relata.TypedBy;
 
 /** Prints what ../transcript.rs describes. */
 record Transcript(PrintStream out) {
@@ -51,15 +60,49 @@ record Transcript(PrintStream out) {
             bag.tail(),
             bag.sentences(),
             joined(bag.scores().values().toArray()));
+        EntityType head = bag.headType();
+        EntityType tail = bag.tailType();
+        say("types", head.name(), head.typedBy(), tail.name(), tail.typedBy());
         bag.evidence()
             .forEach(e -> say("evidence", e.relation(), e.score(), e.instance(), e.weight()));
+      }
+      printFacts(scorer, texts, instances);
+    }
+  }
+
+  private void printFacts(Model scorer, List<String> texts, List<Instance> instances) {
+    var documents = new ArrayList<RawDocument>();
+    for (String text : texts) {
+      documents.add(new RawDocument(String.valueOf(documents.size()), text));
+    }
+    try (Bags added = scorer.bags();
+        Bags loaded = scorer.bags()) {
+      added.addDocuments(documents);
+      added.addInstances(instances, 0);
+      added.saveParts(3).forEach(loaded::load);
+      say("pairs", loaded.pairs());
+      loaded.rank().forEach(this::printFact);
+    }
+  }
+
+  private void printFact(Fact f) {
+    say("fact", f.relation(), f.score(), f.bagScore(), f.tripleScore(), f.sentences());
+    for (Party party : List.of(f.subject(), f.object())) {
+      say("party", party.id(), party.name(), party.type(), party.typedBy());
+    }
+    for (Quote quote : f.evidence()) {
+      say("quote", quote.document(), quote.text(), quote.weight(), quote.instance());
+      for (Span span : List.of(quote.span(), quote.subject(), quote.object())) {
+        say("span", span.start(), span.end());
       }
     }
   }
 
   private void printExtraction(Extraction found) {
     say("document");
-    found.entities().forEach(e -> say("entity", e.text(), e.start(), e.end(), e.type(), e.score()));
+    for (Entity e : found.entities()) {
+      say("entity", e.text(), e.start(), e.end(), e.type(), e.typedBy(), e.score());
+    }
     found
         .triples()
         .forEach(
@@ -71,9 +114,16 @@ record Transcript(PrintStream out) {
   }
 
   private static String joined(Object[] fields) {
-    return Stream.of(fields)
-        .map(field -> field instanceof Float score ? Float.floatToIntBits(score) : field)
-        .map(String::valueOf)
-        .collect(Collectors.joining(" "));
+    return Stream.of(fields).map(Transcript::written).collect(Collectors.joining(" "));
+  }
+
+  private static String written(Object field) {
+    if (field instanceof Float score) {
+      return String.valueOf(Float.floatToIntBits(score));
+    }
+    if (field instanceof TypedBy typedBy) {
+      return typedBy.name().toLowerCase(Locale.ROOT);
+    }
+    return field == null ? "-" : field.toString();
   }
 }

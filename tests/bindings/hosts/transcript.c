@@ -18,9 +18,9 @@ typedef struct {
 #define STRINGS(s) (s).text, (s).offsets[(s).count], (s).offsets, (s).count
 
 static relata_error *error;
-static relata_model *model;
+static relata_model *model, *scorer;
 static relata_options *options;
-static strings instance_strings;
+static strings documents, document_ids, instance_strings;
 static relata_instance instances[MOST];
 static size_t instance_count;
 
@@ -42,6 +42,13 @@ static unsigned bits(float score) {
     return word;
 }
 
+static const char *word_for(uint32_t typed_by) {
+    return typed_by == RELATA_TYPED_BY_CALLER      ? "caller"
+           : typed_by == RELATA_TYPED_BY_GAZETTEER ? "gazetteer"
+           : typed_by == RELATA_TYPED_BY_TAGGER    ? "tagger"
+                                                   : "other";
+}
+
 // It lasts until the next call with the same `slot`.
 static const char *name_of(const char *text, const relata_extraction *found, size_t entity,
                            int slot) {
@@ -56,8 +63,9 @@ static void print_extraction(const char *text, const relata_extraction *found) {
     puts("document");
     const relata_entity *e = relata_extraction_entities(found, &count);
     for (size_t i = 0; i < count; i++)
-        printf("entity %s %u %u %s %u\n", name_of(text, found, i, 0), e[i].start, e[i].end,
-               relata_model_type_name(model, e[i].type_index), bits(e[i].score));
+        printf("entity %s %u %u %s %s %u\n", name_of(text, found, i, 0), e[i].start, e[i].end,
+               relata_model_type_name(model, e[i].type_index),
+               word_for(relata_extraction_typed_by(found, NULL)[i]), bits(e[i].score));
     const relata_triple *t = relata_extraction_triples(found, &count);
     for (size_t i = 0; i < count; i++)
         printf("triple %u %s %u %u\n", t[i].subject,
@@ -116,9 +124,12 @@ static void print_queries_and_keep_instances(const char *text, const relata_extr
     }
 }
 
+static void print_type(relata_entity_type type, const char *ending) {
+    printf(" %s %s%s", relata_model_type_name(scorer, type.type_index), word_for(type.typed_by),
+           ending);
+}
+
 static void print_scores(void) {
-    relata_model *scorer;
-    check(relata_model_open_default_scorer(NULL, &scorer, &error));
     // The scorer has one type more than the extractor, so types go by name.
     for (size_t i = 0; i < instance_count; i++) {
         uint32_t *type = &instances[i].head.type_index;
@@ -136,7 +147,9 @@ static void print_scores(void) {
         printf("bag %.*s %.*s %" PRIu64, (int)(bag.head_end - bag.head_start), ids + bag.head_start,
                (int)(bag.tail_end - bag.tail_start), ids + bag.tail_start, bag.sentences);
         for (size_t r = 0; r < relations; r++) printf(" %u", bits(values[r]));
-        puts("");
+        printf("\ntypes");
+        print_type(relata_scores_types(scores, NULL)[2 * b], "");
+        print_type(relata_scores_types(scores, NULL)[2 * b + 1], "\n");
         const relata_evidence *e = relata_scores_evidence(scores, NULL) + bag.first_evidence;
         for (size_t i = 0; i < bag.evidence_count; i++)
             printf("evidence %s %u %" PRIu64 " %u\n",
@@ -144,7 +157,62 @@ static void print_scores(void) {
                    e[i].instance, bits(e[i].weight));
     }
     relata_scores_free(scores);
-    relata_model_free(scorer);
+}
+
+static void print_or_dash(int is_there, uint64_t number) {
+    if (is_there)
+        printf(" %" PRIu64, number);
+    else
+        printf(" -");
+}
+
+static void print_fact(const relata_fact *fact, const relata_quote *quotes, const char *text) {
+    printf("fact %s %u", relata_model_relation_name(scorer, fact->relation), bits(fact->score));
+    print_or_dash(fact->bag_score >= 0, bits(fact->bag_score));
+    print_or_dash(fact->triple_score >= 0, bits(fact->triple_score));
+    printf(" %" PRIu64 "\n", fact->sentences);
+    const relata_party parties[] = {fact->subject, fact->object};
+    for (size_t i = 0; i < 2; i++) {
+        printf("party %s %s", text + parties[i].id.start, text + parties[i].name.start);
+        print_type(parties[i].entity_type, "\n");
+    }
+    for (size_t i = 0; i < fact->quote_count; i++) {
+        const relata_quote q = quotes[fact->first_quote + i];
+        printf("quote %s %s %u", text + q.document.start, text + q.text.start, bits(q.weight));
+        print_or_dash(q.is_instance, q.instance);
+        printf("\nspan %u %u\nspan %u %u\nspan %u %u\n", q.span.start, q.span.end, q.subject.start,
+               q.subject.end, q.object.start, q.object.end);
+    }
+}
+
+static void print_facts(void) {
+    relata_bags *added, *loaded;
+    relata_report *report = relata_report_new();
+    relata_saved *saved = relata_saved_new();
+    relata_facts *facts = relata_facts_new();
+    check(relata_bags_new(scorer, &added, &error));
+    check(relata_bags_new(scorer, &loaded, &error));
+    check(relata_bags_add_documents(added, STRINGS(documents), document_ids.text,
+                                    strlen(document_ids.text), document_ids.offsets, options,
+                                    report, &error));
+    check(relata_bags_add_instances(added, STRINGS(instance_strings), instances, instance_count, 0,
+                                    options, report, &error));
+    check(relata_bags_save(added, 3, saved, &error));
+    const uint64_t *offsets = relata_saved_offsets(saved, NULL);
+    for (size_t i = 0; i < 3; i++)
+        check(relata_bags_load(loaded, relata_saved_bytes(saved, NULL) + offsets[i],
+                               offsets[i + 1] - offsets[i], options, &error));
+    printf("pairs %" PRIu64 "\n", relata_bags_pair_count(loaded));
+    check(relata_bags_rank(loaded, options, facts, &error));
+    size_t count;
+    const relata_fact *records = relata_facts_records(facts, &count);
+    for (size_t i = 0; i < count; i++)
+        print_fact(&records[i], relata_facts_quotes(facts, NULL), relata_facts_text(facts, NULL));
+    relata_facts_free(facts);
+    relata_saved_free(saved);
+    relata_report_free(report);
+    relata_bags_free(loaded);
+    relata_bags_free(added);
 }
 
 int main(int argc, char **argv) {
@@ -163,7 +231,12 @@ int main(int argc, char **argv) {
         print_related(text, found);
         print_terms(text, found);
         print_queries_and_keep_instances(text, found);
+        char id[16];
+        snprintf(id, sizeof id, "%u", push(&documents, text));
+        push(&document_ids, id);
     }
+    check(relata_model_open_default_scorer(NULL, &scorer, &error));
     print_scores();
+    print_facts();
     return fclose(fixture);
 }
