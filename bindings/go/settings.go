@@ -102,6 +102,7 @@ func UTF16() Option {
 }
 
 // HardFilter has a scorer rule a relation out for a pair of types that its constraints do not list.
+// Bags filter instances as they are added, so give it to that call as well as to the ranking.
 func HardFilter() Option {
 	return Option{apply: func(o *C.relata_options) error {
 		return call(func(e failure) C.relata_status { return C.relata_options_set_hard_filter(o, 1, e) })

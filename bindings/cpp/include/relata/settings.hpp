@@ -61,6 +61,7 @@ struct Options {
     Offsets offsets = Offsets::bytes;
     std::optional<Cancel> cancel{};
     /// Has a scorer rule a relation out for a pair of types that its constraints do not list.
+    /// Bags filter instances as they are added, so give it to that call as well as to the ranking.
     bool hard_filter = false;
 };
 
