@@ -674,14 +674,14 @@ relata_status relata_options_add_relation(struct relata_options *options,
                                           const char *name,
                                           struct relata_error **error);
 
-// The unit of entities' spans, given and returned: RELATA_OFFSETS_BYTES (the default) or
+// The unit of spans, given and returned: RELATA_OFFSETS_BYTES (the default) or
 // RELATA_OFFSETS_UTF16. The `offsets` of a batch always count bytes.
 relata_status relata_options_set_offsets(struct relata_options *options,
                                          uint32_t unit,
                                          struct relata_error **error);
 
 // Unless `is_on` is 0, has a scorer rule a relation out for a pair of types that its constraints
-// do not list.
+// do not list. For bags of instances, set it both to add them and to rank them.
 relata_status relata_options_set_hard_filter(struct relata_options *options,
                                              uint32_t is_on,
                                              struct relata_error **error);

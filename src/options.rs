@@ -75,6 +75,7 @@ impl Options {
     }
 
     /// Has a scorer rule a relation out for a pair of types that its constraints do not list.
+    /// For bags of instances, set it both to add them and to rank them.
     pub fn hard_filter(&mut self, is_on: bool) -> &mut Self {
         self.hard_filter = is_on;
         self

@@ -1,59 +1,14 @@
 //! What relata's files share: an uncompressed zip, and a format version.
 
-use std::collections::HashMap;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 
 use serde::Deserialize;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
+use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use crate::{ErrorKind, Result};
 
 const ENTRY_ALIGNMENT: u16 = 64;
-
-/// A zip's entries, whose checksums have been checked.
-pub(crate) struct Entries(HashMap<String, Vec<u8>>);
-
-impl Entries {
-    pub fn read(mut source: impl Read + Seek) -> io::Result<Self> {
-        let mut unread = source.seek(SeekFrom::End(0))?;
-        let mut archive = ZipArchive::new(source)?;
-        let mut entries = HashMap::new();
-        for index in 0..archive.len() {
-            let mut entry = archive.by_index(index)?;
-            let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-            // Entries that are compressed, or share bytes, could unpack to far more than the file.
-            if entry.compression() != CompressionMethod::Stored || entry.compressed_size() > unread
-            {
-                return Err(io::Error::other(format!(
-                    "{name} is compressed, or larger than the file"
-                )));
-            }
-            unread -= entry.compressed_size();
-            let mut bytes = Vec::with_capacity(entry.compressed_size() as usize);
-            let read = entry.read_to_end(&mut bytes);
-            read.map_err(|error| io::Error::other(format!("{name}: {error}")))?;
-            entries.insert(name, bytes);
-        }
-        Ok(Self(entries))
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
-    }
-
-    pub fn get(&self, name: &str) -> Result<&[u8], String> {
-        self.0.get(name).map(Vec::as_slice).ok_or_else(|| missing(name))
-    }
-
-    pub fn take(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        self.0.remove(name).ok_or_else(|| missing(name))
-    }
-}
-
-fn missing(name: &str) -> String {
-    format!("it has no {name}")
-}
 
 /// The same entries give the same bytes.
 pub fn write_zip<'a>(

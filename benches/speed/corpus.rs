@@ -55,10 +55,11 @@ fn enlarged(table: &str) -> String {
 
 fn open_and_scan(title: &str, built: &Path, texts: &[String]) {
     let gazetteer = Gazetteer::open(built).unwrap();
-    race(
-        &format!("{title}, openings in 1000 s"),
-        vec![timed("Rust", 1000, || drop(Gazetteer::open(built).unwrap()))],
-    );
+    let open = || {
+        let (start, _opened) = (Instant::now(), Gazetteer::open(built).unwrap());
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    race(&format!("{title}, ms to open"), vec![("Rust", Box::new(open))]);
     let scan = || assert!(texts.iter().all(|text| !gazetteer.find(text).is_empty()));
     let kilobytes = texts.iter().map(String::len).sum::<usize>() / 1000;
     race(&format!("{title}, kB/s scanned on one thread"), vec![timed("Rust", kilobytes, scan)]);

@@ -67,7 +67,7 @@ pub unsafe extern "C" fn relata_options_add_relation(
     unsafe { set(options, error, |options| Ok(options.relation(pointers::string(name, "name")?))) }
 }
 
-/// The unit of entities' spans, given and returned: RELATA_OFFSETS_BYTES (the default) or
+/// The unit of spans, given and returned: RELATA_OFFSETS_BYTES (the default) or
 /// RELATA_OFFSETS_UTF16. The `offsets` of a batch always count bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn relata_options_set_offsets(
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn relata_options_set_offsets(
 }
 
 /// Unless `is_on` is 0, has a scorer rule a relation out for a pair of types that its constraints
-/// do not list.
+/// do not list. For bags of instances, set it both to add them and to rank them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn relata_options_set_hard_filter(
     options: Option<&mut relata_options>,

@@ -54,7 +54,7 @@ impl Reader<'_> {
     /// The ids that an entity of this name, or with this id in the gazetteer, may have in a
     /// [`Reading`](super::Reading).
     pub fn ids_of(&self, name: &str) -> Vec<String> {
-        if self.typing.gazetteer().is_some_and(|table| !table.names_of(name).is_empty()) {
+        if self.typing.gazetteer().is_some_and(|table| table.has_id(name)) {
             return vec![name.to_owned()];
         }
         let (normal, company) = (normalise(name), Name::new(name, "company"));

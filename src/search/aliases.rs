@@ -39,7 +39,7 @@ fn parts(entities: &Entities<'_>, identity: Identity<'_>, table: Option<&Gazette
     let listed = table.zip(id).map(|(table, id)| table.names_of(id)).unwrap_or_default();
     let names = (known.clone().map(|name| name.text.as_str()))
         .chain(known.filter_map(without_legal_form))
-        .chain(listed.iter().map(String::as_str));
+        .chain(listed);
     let mut parts = vec![Part::ANY];
     for part in names.filter_map(Part::normal_name).chain(id.and_then(Part::id)) {
         if !parts.contains(&part) {

@@ -79,13 +79,14 @@ fn loose_letters(text: &str) -> impl Iterator<Item = (usize, char)> {
 #[inline]
 pub(crate) fn word_end(text: &str, at: usize) -> usize {
     let rest = &text[at..];
-    let plain = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric()).count();
-    if plain > 0 && rest.as_bytes().get(plain).is_none_or(|&b| b.is_ascii() && b != b'_') {
+    let plain = rest.bytes().take_while(u8::is_ascii_alphanumeric).count().max(1);
+    if rest.as_bytes().get(plain).is_some_and(u8::is_ascii) {
         return at + plain;
     }
     let mut characters = rest.chars();
+    let is_letter = |c| c != '_' && joins_words(c);
     let goes_on =
-        if characters.next().is_some_and(joins_words) { joins_words } else { is_combining_mark };
+        if characters.next().is_some_and(is_letter) { is_letter } else { is_combining_mark };
     text.len() - characters.as_str().trim_start_matches(goes_on).len()
 }
 
@@ -113,7 +114,7 @@ static FUNCTION_WORDS: LazyLock<HashSet<&[u8]>> = LazyLock::new(|| {
 
 /// Scripts from Thai on are mostly written without spaces, so a name may end anywhere in them.
 fn joins_words(c: char) -> bool {
-    let is_spaced = c < '\u{e00}' || ('\u{10a0}'..'\u{2e80}').contains(&c);
+    let is_spaced = matches!(c, ..'\u{e00}' | '\u{10a0}'..'\u{2e80}' | 'ﬀ'..='ｚ' | '𝐀'..='𝟿');
     matches!(c, '_' | '\u{ad}' | '\u{2060}')
         || is_combining_mark(c)
         || (c.is_alphanumeric() && is_spaced)

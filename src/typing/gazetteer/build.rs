@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::{Gazetteer, LAST_ALIAS, Names, Sense};
+use super::filter::FilterBuilder;
+use super::hash::Hash;
+use super::index::Index;
+use super::{Bytes, Gazetteer, Sense};
 use crate::names::{MAX_NAMES, fold, normalise_folded};
 use crate::text::{Row, Table};
 use crate::{ErrorKind, Result};
@@ -15,16 +18,12 @@ const TABLE: Table<2> =
 #[derive(Default)]
 struct Builder {
     types: IndexMap<String, usize>,
-    /// Keys and ids end to end. A string each would take several times the memory.
+    /// Each with its row's place in `with_ids`, if it gives an id.
+    senses: Vec<(Hash, Sense, Option<u32>)>,
+    filters: FilterBuilder,
+    /// Ids and normal names, as ranges of `text`. A string each would take several times the memory.
+    with_ids: Vec<[Range<u32>; 2]>,
     text: String,
-    entries: Vec<Entry>,
-}
-
-/// Its key's place in the text also tells the order of the rows.
-struct Entry {
-    key: Range<u32>,
-    id: Range<u32>,
-    sense: Sense,
 }
 
 pub(super) fn of_table(bytes: &[u8]) -> Result<Gazetteer> {
@@ -55,21 +54,24 @@ impl Builder {
             );
         }
         let capitalised = if name.contains(char::is_uppercase) { Sense::CAPITALISED } else { 0 };
-        let folded = fold(name);
-        let normal = id.map(|_| normalise_folded(&folded));
-        let id = self.store(id.unwrap_or_default())?;
-        let mut add = |key: &str, flags| {
-            if !key.is_empty() {
-                let (key, sense) = (self.store(key)?, Sense(kind as u16 | capitalised | flags));
-                self.entries.push(Entry { key, id: id.clone(), sense });
-            }
-            Ok(())
-        };
-        match normal {
-            Some(normal) if normal == folded => add(&folded, Sense::FOLDED | Sense::NORMAL),
-            Some(normal) => add(&folded, Sense::FOLDED).and(add(&normal, Sense::NORMAL)),
-            None => add(&folded, Sense::FOLDED),
+        let (folded, sense) = (fold(name), |flags| Sense(kind as u16 | capitalised | flags));
+        self.filters.add(&folded, capitalised == 0);
+        // Folding can join words, as it does "Zip™".
+        if !name.is_ascii() {
+            self.filters.add(name, capitalised == 0);
         }
+        let mut listed = (Hash::of(&folded), sense(Sense::LISTED), None);
+        if let Some(id) = id {
+            let (normal, row) = (normalise_folded(&folded), Some(self.with_ids.len() as u32));
+            let ranges = [self.store(id)?, self.store(&normal)?];
+            self.with_ids.push(ranges);
+            match normal == folded {
+                true => listed = (listed.0, sense(Sense::LISTED | Sense::HAS_ID), row),
+                false => self.senses.push((Hash::of(&normal), sense(Sense::HAS_ID), row)),
+            }
+        }
+        self.senses.push(listed);
+        Ok(())
     }
 
     fn store(&mut self, text: &str) -> Result<Range<u32>> {
@@ -80,48 +82,34 @@ impl Builder {
     }
 
     fn finish(self) -> Result<Gazetteer> {
-        let Self { types, text, mut entries } = self;
-        let text = |range: &Range<u32>| &text.as_bytes()[range.start as usize..range.end as usize];
-        entries.sort_unstable_by_key(|entry| (text(&entry.key), entry.key.start));
-        let said = |entry: &Entry| (entry.sense, text(&entry.key), text(&entry.id));
-        entries.dedup_by(|entry, before| said(entry) == said(before));
-
-        // Each sense that has an id, with the first sense of its name.
-        let (mut senses, mut names, mut with_ids) = (Vec::new(), Vec::new(), Vec::new());
-        let mut first = 0;
-        for own in entries.chunk_by(|a, b| text(&a.key) == text(&b.key)) {
-            names.push(first as u32);
-            for (place, entry) in (first..).zip(own) {
-                let last = if place + 1 == first + own.len() { Sense::LAST } else { 0 };
-                senses.extend((entry.sense.0 | last).to_le_bytes());
-                with_ids.extend(entry.sense.is(Sense::NORMAL).then_some((place, first as u32)));
-            }
-            first += own.len();
-        }
-        let names = automaton(names.iter().map(|&at| (text(&entries[at as usize].key), at)))?;
-
-        let id = |&(place, _): &(usize, u32)| text(&entries[place].id);
-        with_ids.sort_unstable_by_key(|sense| (id(sense), entries[sense.0].key.start));
-        let mut sense_ids = vec![0; if with_ids.is_empty() { 0 } else { entries.len() }];
-        let mut aliases: Vec<u32> = Vec::new();
-        let ids = automaton(with_ids.chunk_by(|a, b| id(a) == id(b)).map(|own| {
-            let first = aliases.len();
-            for &(place, name) in own {
-                sense_ids[place] = first as u32;
-                if aliases.len() < first + MAX_NAMES && !aliases[first..].contains(&name) {
-                    aliases.push(name);
+        let Self { types, mut senses, filters, with_ids, text } = self;
+        let part = |row: usize, part: usize| {
+            &text[with_ids[row][part].start as usize..with_ids[row][part].end as usize]
+        };
+        let mut rows: Vec<_> = (0..with_ids.len()).collect();
+        rows.sort_by_key(|&row| part(row, 0));
+        let (mut id_of_row, mut aliases) = (vec![0; rows.len()], String::new());
+        let ids = rows.chunk_by(|&a, &b| part(a, 0) == part(b, 0)).map(|own| {
+            let (place, mut names) = (aliases.len() as u32, Vec::new());
+            for &row in own {
+                id_of_row[row] = place;
+                if names.len() < MAX_NAMES && !names.contains(&part(row, 1)) {
+                    names.push(part(row, 1));
                 }
             }
-            aliases.last_mut().into_iter().for_each(|last| *last |= LAST_ALIAS);
-            (id(&own[0]), first as u32)
-        }))?;
-        let [sense_ids, aliases] =
-            [sense_ids, aliases].map(|all| all.into_iter().flat_map(u32::to_le_bytes).collect());
-        Ok(Gazetteer { types, names, ids, senses, sense_ids, aliases })
-    }
-}
+            aliases.extend([&names.join("\t"), "\n"]);
+            (part(own[0], 0), u64::from(place))
+        });
+        let ids = fst::Map::from_iter(ids).and_then(|ids| ids.map_data(Bytes::from));
+        let ids = ids.map_err(|error| ErrorKind::Internal.error(error))?;
 
-fn automaton<'a>(sorted: impl Iterator<Item = (&'a [u8], u32)>) -> Result<Names> {
-    let map = fst::Map::from_iter(sorted.map(|(key, place)| (key, place.into())));
-    map.map(Names).map_err(|error| ErrorKind::Internal.error(error))
+        let id = |row: Option<u32>| row.map_or(0, |row| id_of_row[row as usize]);
+        senses.sort_by_key(|&(hash, ..)| hash);
+        senses.dedup_by_key(|&mut (hash, sense, row)| (hash, sense, id(row)));
+        let index = Index::new(senses.iter().map(|&(hash, sense, _)| (hash, sense)));
+        let entry_ids = senses.iter().take_while(|_| !ids.is_empty()).map(|&(.., row)| id(row));
+        let entry_ids = Vec::from_iter(entry_ids.flat_map(u32::to_le_bytes)).into();
+        let (filters, aliases) = (filters.finish(), aliases.into_bytes().into());
+        Ok(Gazetteer { types, filters, index, ids, entry_ids, aliases })
+    }
 }

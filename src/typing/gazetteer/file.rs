@@ -1,17 +1,25 @@
 //! A built gazetteer: an uncompressed zip of its arrays. `docs/format.md` describes it.
 
 use std::fmt::Display;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Cursor, Write};
 
 use serde::{Deserialize, Serialize};
+use zip::ZipArchive;
 
-use super::{Gazetteer, Names};
-use crate::stored::{self, Entries};
-use crate::{Error, ErrorKind, Result};
+use super::{Bytes, Filters, Gazetteer, Index};
+use crate::{Error, ErrorKind, Result, stored};
 
 const VERSION: u32 = 1;
 const MANIFEST: &str = "gazetteer.json";
-const ARRAYS: [&str; 5] = ["names.fst", "ids.fst", "senses.bin", "sense_ids.bin", "aliases.bin"];
+const ARRAYS: [&str; 7] = [
+    "words.bin",
+    "phrases.bin",
+    "buckets.bin",
+    "entries.bin",
+    "entry_ids.bin",
+    "ids.fst",
+    "aliases.tsv",
+];
 const ZIP: &[u8] = b"PK\x03\x04";
 pub(super) const START_BYTES: u64 = ZIP.len() as u64;
 
@@ -26,36 +34,38 @@ pub(super) fn is_built(start: &[u8]) -> bool {
 }
 
 pub(super) fn write(gazetteer: &Gazetteer, to: impl Write) -> io::Result<()> {
-    let Gazetteer { types, names, ids, senses, sense_ids, aliases } = gazetteer;
+    let Gazetteer { types, filters, index, ids, entry_ids, aliases } = gazetteer;
+    let (Filters { words, phrases }, Index { buckets, entries }) = (filters, index);
     let manifest = Manifest { format: VERSION, types: types.clone().into_iter().collect() };
     let manifest = serde_json::to_vec(&manifest)?;
-    let [names, ids] = [names, ids].map(|keys| keys.automaton().as_bytes());
-    let arrays = ARRAYS.into_iter().zip([names, ids, senses, sense_ids, aliases]);
+    let arrays = [words, phrases, buckets, entries, entry_ids, ids.as_fst().as_inner(), aliases];
+    let arrays = ARRAYS.into_iter().zip(arrays.map(|array| &array[..]));
     stored::write_zip(to, [(MANIFEST, &manifest[..])].into_iter().chain(arrays))
 }
 
-pub(super) fn read(source: impl Read + Seek) -> Result<Gazetteer> {
-    let mut entries = Entries::read(source).map_err(damaged)?;
-    let manifest = entries.get(MANIFEST).map_err(damaged)?;
-    let format = stored::format_of(manifest).map_err(damaged)?;
-    stored::check_format("the gazetteer", format, VERSION, ErrorKind::Input)?;
-    let Manifest { types, .. } = serde_json::from_slice(manifest).map_err(damaged)?;
-    let [names, ids, senses, sense_ids, aliases] =
-        ARRAYS.map(|name| entries.take(name).map_err(damaged));
-    let [names, ids] = [names?, ids?].map(|bytes| fst::Map::new(bytes).map(Names).map_err(damaged));
-    let gazetteer = Gazetteer {
-        types: types.into_iter().collect(),
-        names: names?,
-        ids: ids?,
-        senses: senses?,
-        sense_ids: sense_ids?,
-        aliases: aliases?,
+/// The arrays stay where they lie in `file`.
+pub(super) fn read(file: &Bytes) -> Result<Gazetteer> {
+    let mut zip = ZipArchive::new(Cursor::new(&file[..])).map_err(damaged)?;
+    let mut entry = |name: &str| {
+        let entry = zip.by_name(name).map_err(|_| damaged(format_args!("it has no {name}")))?;
+        let start = entry.data_start().unwrap_or(0) as usize;
+        let bytes = file.part(start..start.saturating_add(entry.size() as usize));
+        let bytes = bytes.filter(|bytes| crc32fast::hash(bytes) == entry.crc32());
+        bytes.ok_or_else(|| damaged(format_args!("{name} fails its checksum")))
     };
-    let kinds = gazetteer.senses.as_chunks().0.iter().map(|&s| super::Sense(u16::from_le_bytes(s)));
-    match kinds.map(super::Sense::kind).max() {
-        Some(kind) if kind >= gazetteer.types.len() => Err(damaged("a type is missing")),
-        _ => Ok(gazetteer),
-    }
+    let manifest = entry(MANIFEST)?;
+    let format = stored::format_of(&manifest).map_err(damaged)?;
+    stored::check_format("the gazetteer", format, VERSION, ErrorKind::Input)?;
+    let Manifest { types, .. } = serde_json::from_slice(&manifest).map_err(damaged)?;
+    let [words, phrases, buckets, entries, entry_ids, ids, aliases] = ARRAYS.map(entry);
+    Ok(Gazetteer {
+        types: types.into_iter().collect(),
+        filters: Filters { words: words?, phrases: phrases? },
+        index: Index { buckets: buckets?, entries: entries? },
+        ids: fst::Map::new(ids?).map_err(damaged)?,
+        entry_ids: entry_ids?,
+        aliases: aliases?,
+    })
 }
 
 fn damaged(cause: impl Display) -> Error {

@@ -1,14 +1,21 @@
-//! A table of names, with their types and ids: rows → two automata → look-ups and scans.
+//! A table of names, with their types and ids: rows → an index → look-ups and scans.
 
 mod build;
+mod bytes;
 mod file;
+mod filter;
+mod hash;
+mod index;
 mod scan;
 
 use std::fs;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
-use fst::raw::Fst;
+use bytes::Bytes;
+use filter::Filters;
+use hash::Hash;
+use index::Index;
 use indexmap::IndexMap;
 pub use scan::ListedName;
 
@@ -17,37 +24,31 @@ use crate::{Error, ErrorKind, Result, utf8_reader};
 
 /// Names, with their types and ids. Names match whatever their case, spacing or Unicode form, and
 /// `_` counts as a space. A name that is listed twice keeps its first type.
-#[derive(Default)]
 pub struct Gazetteer {
     /// With the line that each first stands on.
     types: IndexMap<String, usize>,
-    names: Names,
-    ids: Names,
-    /// A [`Sense`] for each row of each name, in the order of the table.
-    senses: Vec<u8>,
-    /// For each sense, its id's place in `aliases`. Empty if the table has no ids.
-    sense_ids: Vec<u8>,
-    /// For each id, the places in `senses` of its first few names. The last is marked.
-    aliases: Vec<u8>,
+    filters: Filters,
+    index: Index,
+    /// From each id to the place of its line in `aliases`. Places rise with ids, so one also leads
+    /// back to its id.
+    ids: fst::Map<Bytes>,
+    /// For each of the index's entries, its id's place. Empty if the table has no ids.
+    entry_ids: Bytes,
+    /// A line for each id, with the normal forms of its first few names.
+    aliases: Bytes,
 }
 
-/// From a key to the place of its first record. Places rise with keys, so one leads back to its key.
-#[derive(Default)]
-struct Names(fst::Map<Vec<u8>>);
-
-/// What a row says of a key: the number of its type, and these flags.
+/// What a row says of a name: the number of its type, and these flags.
 #[derive(Clone, Copy, PartialEq)]
 struct Sense(u16);
 
 impl Sense {
-    /// It is the last of its key.
-    const LAST: u16 = 1 << 15;
-    /// The key is the row's name, folded. It types mentions, and is found in texts.
-    const FOLDED: u16 = 1 << 14;
-    /// The key is the normal form of the row's name, and the row has an id.
-    const NORMAL: u16 = 1 << 13;
+    /// The name is the row's, folded. It types mentions, and is found in texts.
+    const LISTED: u16 = 1 << 15;
+    /// The name is the normal form of the row's, and the row has an id.
+    const HAS_ID: u16 = 1 << 14;
     /// The row's name has a capital.
-    const CAPITALISED: u16 = 1 << 12;
+    const CAPITALISED: u16 = 1 << 13;
     const MOST_TYPES: usize = Self::CAPITALISED as usize;
 
     fn is(self, flag: u16) -> bool {
@@ -59,8 +60,8 @@ impl Sense {
     }
 }
 
-/// Marks an id's last alias.
-const LAST_ALIAS: u32 = 1 << 31;
+/// A mapped file must not be written to, so only one that takes long to read is mapped.
+const MOST_READ_BYTES: u64 = 64 << 20;
 
 fn io_error(error: io::Error) -> Error {
     ErrorKind::Io.error(error)
@@ -68,15 +69,19 @@ fn io_error(error: io::Error) -> Error {
 
 impl Gazetteer {
     /// Opens a table, or a file that [`write`](Self::write) made: see [`read`](Self::read).
+    ///
+    /// Such a file of over 64 MiB is mapped, not read. While it is open, replace it by renaming
+    /// another over it, as you would a shared library: writing into it can end the process.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let open = || {
             let mut file = fs::File::open(path).map_err(io_error)?;
             let mut start = Vec::new();
             (&mut file).take(file::START_BYTES).read_to_end(&mut start).map_err(io_error)?;
-            // Only a file, unlike a pipe, can be read where it lies.
-            match path.is_file() && file::is_built(&start) {
-                true => file::read(file),
+            match file::is_built(&start)
+                && file.metadata().map_err(io_error)?.len() > MOST_READ_BYTES
+            {
+                true => file::read(&Bytes::map(&file).map_err(io_error)?),
                 false => Self::read(start.chain(file)),
             }
         };
@@ -90,7 +95,7 @@ impl Gazetteer {
         let mut bytes = Vec::new();
         utf8_reader(table).read_to_end(&mut bytes).map_err(io_error)?;
         match file::is_built(&bytes) {
-            true => file::read(Cursor::new(bytes)),
+            true => file::read(&bytes.into()),
             false => build::of_table(&bytes),
         }
     }
@@ -130,60 +135,47 @@ impl Gazetteer {
 
     /// The numbers of the types that the table lists `name` with.
     pub(super) fn kinds_of(&self, name: &str) -> impl Iterator<Item = usize> {
-        let senses = self.senses_from(self.names.place(&fold(name)));
-        senses.filter(|(_, sense)| sense.is(Sense::FOLDED)).map(|(_, sense)| sense.kind())
+        self.senses(Hash::of(&fold(name)), Sense::LISTED).map(|(_, sense)| sense.kind())
     }
 
     /// The one id that the table gives a name, in its normal form, with a type that is `wanted`.
     pub(super) fn id_of(&self, name: &str, wanted: impl Fn(usize) -> bool) -> Option<String> {
-        let ids = self.has_ids().then(|| self.sense_ids.as_chunks().0)?;
-        let senses = self.senses_from(self.names.place(name));
-        let mut ids = senses
-            .filter(|(_, sense)| sense.is(Sense::NORMAL) && wanted(sense.kind()))
+        let ids = self.has_ids().then(|| self.entry_ids.as_chunks().0)?;
+        let mut ids = (self.senses(Hash::of(name), Sense::HAS_ID))
+            .filter(|(_, sense)| wanted(sense.kind()))
             .filter_map(|(place, _)| ids.get(place).copied().map(u32::from_le_bytes));
         let first = ids.next()?;
-        ids.all(|id| id == first).then(|| self.ids.key(first))?
+        let id = ids.all(|id| id == first).then(|| self.ids.as_fst().get_key(first.into()))?;
+        String::from_utf8(id?).ok()
     }
 
     pub(super) fn has_ids(&self) -> bool {
-        !self.sense_ids.is_empty()
+        !self.ids.is_empty()
+    }
+
+    pub(crate) fn has_id(&self, id: &str) -> bool {
+        self.ids.contains_key(id)
     }
 
     /// The normal forms of the first few names that the table lists with `id`.
-    pub(crate) fn names_of(&self, id: &str) -> Vec<String> {
-        let aliases = self.ids.place(id).and_then(|first| self.aliases.as_chunks().0.get(first..));
-        let aliases = aliases.unwrap_or_default().iter().copied().map(u32::from_le_bytes);
-        let aliases = up_to_last(aliases, |alias| alias & LAST_ALIAS != 0);
-        aliases.filter_map(|alias| self.names.key(alias & !LAST_ALIAS)).collect()
+    pub(crate) fn names_of(&self, id: &str) -> Vec<&str> {
+        let rest = self.ids.get(id).and_then(|place| self.aliases.get(place as usize..));
+        let line = rest.and_then(|rest| rest.split(|&byte| byte == b'\n').next());
+        line.and_then(|line| str::from_utf8(line).ok())
+            .iter()
+            .flat_map(|own| own.split('\t'))
+            .collect()
     }
 
-    /// A key's senses, each after its place.
-    fn senses_from(&self, first: Option<usize>) -> impl Iterator<Item = (usize, Sense)> {
-        let senses = first.and_then(|first| self.senses.as_chunks().0.get(first..));
-        let senses = senses.unwrap_or_default().iter().map(|&s| Sense(u16::from_le_bytes(s)));
-        (first.unwrap_or(0)..).zip(up_to_last(senses, |sense| sense.is(Sense::LAST)))
+    fn senses(&self, name: Hash, flag: u16) -> impl Iterator<Item = (usize, Sense)> {
+        let is_usable = move |sense: Sense| sense.is(flag) && sense.kind() < self.types.len();
+        self.index.senses(name).filter(move |&(_, sense)| is_usable(sense))
     }
 }
 
-fn up_to_last<T>(
-    items: impl Iterator<Item = T>,
-    is_last: impl Fn(&T) -> bool,
-) -> impl Iterator<Item = T> {
-    let mut is_over = false;
-    items.take_while(move |item| !std::mem::replace(&mut is_over, is_last(item)))
-}
-
-impl Names {
-    fn automaton(&self) -> &Fst<Vec<u8>> {
-        self.0.as_fst()
-    }
-
-    fn place(&self, key: &str) -> Option<usize> {
-        self.0.get(key).map(|place| place as usize)
-    }
-
-    fn key(&self, place: u32) -> Option<String> {
-        String::from_utf8(self.automaton().get_key(place.into())?).ok()
+impl Default for Gazetteer {
+    fn default() -> Self {
+        Self::of_names([]).expect("an empty table has no fault")
     }
 }
 
@@ -199,9 +191,9 @@ mod tests {
 
     /// As it is after a trip through its file.
     pub fn gazetteer(table: &str) -> Gazetteer {
-        let mut file = Cursor::new(Vec::new());
+        let mut file = Vec::new();
         Gazetteer::read(table.as_bytes()).unwrap().write(&mut file).unwrap();
-        Gazetteer::read(&file.get_ref()[..]).unwrap()
+        Gazetteer::read(&file[..]).unwrap()
     }
 
     #[test]

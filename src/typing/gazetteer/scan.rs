@@ -3,16 +3,20 @@
 //! A large table lists a town called Of, a band called The World and a magazine called Life. So
 //! although names match in any case, a text's capitals still say what is not a name.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use foldhash::HashSet;
-use fst::raw::{Fst, Node};
+use foldhash::HashMap;
 
+use super::filter::{Mark, Marks};
+use super::hash::{Hash, Piece, Word, words};
 use super::{Gazetteer, Sense};
-use crate::names::fold;
-use crate::text::{is_function_word, opens_sentence, word_end};
+use crate::text::{is_function_word, opens_sentence};
 
-/// How far on each side of a word its sentence is searched for a capital.
+/// Each look at a large filter waits for main memory, so a block's looks are made side by side.
+const BLOCK_WORDS: usize = 2048;
+const MOST_NAME_WORDS: usize = 64;
+/// How far beyond a block a sentence is searched for a capital.
 const SENTENCE_REACH: usize = 400;
 
 /// A name that [`Gazetteer::find`] found.
@@ -25,124 +29,121 @@ pub struct ListedName<'a> {
     pub kind: &'a str,
 }
 
-struct Match {
-    span: Range<usize>,
-    /// Its first sense's place, which stands for the name.
-    name: usize,
-    kind: usize,
-}
-
 struct Scan<'a> {
     gazetteer: &'a Gazetteer,
-    automaton: &'a Fst<Vec<u8>>,
-    root: Node<'a>,
     text: &'a str,
+    /// Each with its hash and its type's number.
+    found: Vec<(Range<usize>, Hash, usize)>,
     /// The names that this text uses as ordinary words.
-    ordinary: HashSet<usize>,
+    ordinary: Vec<Hash>,
 }
 
 pub(super) fn scan<'a>(gazetteer: &'a Gazetteer, text: &str) -> Vec<ListedName<'a>> {
-    let automaton = gazetteer.names.automaton();
-    let root = automaton.root();
-    let mut scan = Scan { gazetteer, automaton, root, text, ordinary: HashSet::default() };
-    let (mut matches, mut at) = (Vec::new(), after_spaces(text, 0));
-    while at < text.len() {
-        let first_word = at..word_end(text, at);
-        let longest = scan.longest(first_word.clone());
-        at = after_spaces(text, longest.as_ref().map_or(first_word.end, |found| found.span.end));
-        matches.extend(longest);
+    let mut scan = Scan { gazetteer, text, found: Vec::new(), ordinary: Vec::new() };
+    let (mut words, mut block) = (words(text), Vec::new());
+    loop {
+        block.extend(words.by_ref().take(BLOCK_WORDS - block.len()));
+        if block.len() < BLOCK_WORDS {
+            scan.read(&block, block.len());
+            break;
+        }
+        scan.read(&block, BLOCK_WORDS - MOST_NAME_WORDS);
+        block.drain(..BLOCK_WORDS - MOST_NAME_WORDS);
     }
-    // The capital that opens a sentence says nothing.
-    matches.retain(|Match { span, name, .. }| {
-        let is_ordinary = scan.ordinary.contains(name)
-            && !text[span.clone()].chars().skip(1).any(char::is_uppercase);
-        let is_first = || text[..span.start].trim_end().is_empty();
-        !(is_ordinary && (is_first() || opens_sentence(text, span.start)))
-    });
-    let listed = |Match { span, kind, .. }| {
-        Some(ListedName { span, kind: gazetteer.types.get_index(kind)?.0 })
-    };
-    matches.into_iter().filter_map(listed).collect()
+    let listed =
+        |(span, _, kind)| Some(ListedName { span, kind: gazetteer.types.get_index(kind)?.0 });
+    scan.without_ordinary_openers().filter_map(listed).collect()
 }
 
-#[inline]
-fn after_spaces(text: &str, at: usize) -> usize {
-    match text.as_bytes().get(at..at + 2) {
-        Some([b' ', b'!'..=b'~']) => at + 1,
-        _ => text.len() - text[at..].trim_start().len(),
+/// The runs of words that the filters take for names, among those that begin before `starts`. The
+/// earliest come first, and of those the longest.
+fn likely_names(
+    gazetteer: &Gazetteer,
+    block: &[Word],
+    starts: usize,
+) -> Vec<(Range<usize>, Marks)> {
+    let (words, phrases) = (&gazetteer.filters.words[..], &gazetteer.filters.phrases[..]);
+    let alone: Vec<_> = block.iter().map(|word| Marks::of(words, word.piece.hash())).collect();
+    let mut open: Vec<(usize, Piece)> =
+        block[..starts].iter().map(|word| word.piece).enumerate().collect();
+    let (mut marks, mut names) = (alone[..starts].to_vec(), Vec::new());
+    for length in 1..=MOST_NAME_WORDS {
+        let mut going_on = 0;
+        for (place, &own) in marks.iter().enumerate() {
+            let (first, piece) = open[place];
+            if own.has(Mark::IsName) {
+                names.push((first..first + length, own));
+            }
+            let Some(next) = block.get(first + length) else { continue };
+            // Written without a branch, which a processor could not predict.
+            open[going_on] = (first, piece.then_word(next));
+            going_on +=
+                usize::from(own.has(Mark::GoesOn) & alone[first + length].has(Mark::Follows));
+        }
+        marks.clear();
+        marks.extend(open[..going_on].iter().map(|(_, piece)| Marks::of(phrases, piece.hash())));
+    }
+    names.sort_by_key(|(run, _)| (run.start, Reverse(run.end)));
+    names
+}
+
+impl Scan<'_> {
+    fn read(&mut self, block: &[Word], starts: usize) {
+        let is_cased = in_cased_sentences(self.text, block);
+        for (run, marks) in likely_names(self.gazetteer, block, starts) {
+            let (words, hash) = (&block[run.clone()], marks.hash());
+            let span = words[0].span.start..words[words.len() - 1].span.end;
+            if self.found.last().is_some_and(|(last, ..)| span.start < last.end) {
+                continue;
+            }
+            let is_function = |word: &Word| is_function_word(&self.text[word.span.clone()]);
+            let looks_ordinary = is_cased[run.start]
+                && !words.iter().any(|word| word.has_capital)
+                && (words.len() == 1 || words.iter().any(is_function));
+            if looks_ordinary && !marks.has(Mark::IsLowerCaseName) {
+                self.ordinary.push(hash);
+            } else if words.len() > 1 || !is_function(&words[0]) {
+                let senses = self.gazetteer.senses(hash, Sense::LISTED).map(|(_, sense)| sense);
+                let mut fitting =
+                    senses.filter(|own| !(looks_ordinary && own.is(Sense::CAPITALISED)));
+                self.found.extend(fitting.next().map(|sense| (span, hash, sense.kind())));
+            }
+        }
+    }
+
+    /// The capital that opens a sentence says nothing, so there the rest of the text decides.
+    fn without_ordinary_openers(self) -> impl Iterator<Item = (Range<usize>, Hash, usize)> {
+        let Self { text, found, ordinary, .. } = self;
+        let mut is_ordinary: HashMap<_, _> =
+            found.iter().map(|&(_, hash, _)| (hash, false)).collect();
+        for hash in ordinary {
+            is_ordinary.entry(hash).and_modify(|is| *is = true);
+        }
+        found.into_iter().filter(move |(span, hash, _)| {
+            let opens =
+                || text[..span.start].trim_end().is_empty() || opens_sentence(text, span.start);
+            !(is_ordinary[hash]
+                && !text[span.clone()].chars().skip(1).any(char::is_uppercase)
+                && opens())
+        })
     }
 }
 
-impl<'a> Scan<'a> {
-    /// The longest name that begins with `word`.
-    fn longest(&mut self, mut word: Range<usize>) -> Option<Match> {
-        let (start, mut state, mut longest) = (word.start, (self.root, 0), None);
-        while self.follow_word(&mut state, &self.text[word.clone()]).is_some() {
-            let (node, place) = state;
-            if node.is_final() {
-                let name = (place + node.final_output().value()) as usize;
-                longest = self.as_name(start..word.end, name).or(longest);
-            }
-            let next = after_spaces(self.text, word.end);
-            if next == self.text.len()
-                || (next > word.end && self.follow(&mut state, b' ').is_none())
-            {
-                break;
-            }
-            word = next..word_end(self.text, next);
-        }
-        longest
-    }
-
-    #[inline]
-    fn follow_word(&self, state: &mut (Node<'a>, u64), word: &str) -> Option<()> {
-        if word.is_ascii() {
-            let folded = |byte: u8| if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() };
-            return word.bytes().try_for_each(|byte| self.follow(state, folded(byte)));
-        }
-        let folded = Some(fold(word)).filter(|folded| !folded.is_empty())?;
-        folded.bytes().try_for_each(|byte| self.follow(state, byte))
-    }
-
-    #[inline]
-    fn follow(&self, (node, place): &mut (Node<'a>, u64), byte: u8) -> Option<()> {
-        let transition = node.transition(node.find_input(byte)?);
-        *place += transition.out.value();
-        *node = self.automaton.node(transition.addr);
-        Some(())
-    }
-
-    /// None if the words in `span` only look like the name.
-    fn as_name(&mut self, span: Range<usize>, name: usize) -> Option<Match> {
-        let written = &self.text[span.clone()];
-        let mut senses = self.gazetteer.senses_from(Some(name)).map(|(_, sense)| sense);
-        let first = senses.find(|sense| sense.is(Sense::FOLDED))?;
-        if is_function_word(written) {
-            return None;
-        }
-        let needs_capital = || {
-            let mut words = written.split(|c: char| c.is_whitespace() || c == '_');
-            words.clone().nth(1).is_none() || words.any(is_function_word)
+/// For each word, whether there is a capital between the stops on either side of it.
+fn in_cased_sentences(text: &str, block: &[Word]) -> Vec<bool> {
+    let is_stop = |c| matches!(c, '.' | '!' | '?');
+    let mut is_cased = Vec::with_capacity(block.len());
+    for own in block.split_inclusive(|word| is_stop(text.as_bytes()[word.span.start].into())) {
+        let meets_capital = |side: &mut dyn Iterator<Item = char>| {
+            side.take(SENTENCE_REACH).take_while(|&c| !is_stop(c)).any(char::is_uppercase)
         };
-        if !written.contains(char::is_uppercase)
-            && first.is(Sense::CAPITALISED)
-            && senses.all(|sense| sense.is(Sense::CAPITALISED))
-            && needs_capital()
-            && sentence_has_capital(self.text, &span)
-        {
-            self.ordinary.insert(name);
-            return None;
-        }
-        Some(Match { span, name, kind: first.kind() })
+        // The first and the last may go on outside the block.
+        let has_capital = own.iter().any(|word| word.has_capital)
+            || meets_capital(&mut text[..own[0].span.start].chars().rev())
+            || meets_capital(&mut text[own[own.len() - 1].span.start..].chars());
+        is_cased.resize(is_cased.len() + own.len(), has_capital);
     }
-}
-
-fn sentence_has_capital(text: &str, word: &Range<usize>) -> bool {
-    fn meets_capital(side: impl Iterator<Item = char>) -> bool {
-        let mut side = side.take(SENTENCE_REACH).take_while(|c| !matches!(c, '.' | '!' | '?'));
-        side.any(char::is_uppercase)
-    }
-    meets_capital(text[..word.start].chars().rev()) || meets_capital(text[word.end..].chars())
+    is_cased
 }
 
 #[cfg(test)]
@@ -151,7 +152,7 @@ mod tests {
 
     const TABLE: &str = "New York,LOC\nNew York Times,ORG\nYork,LOC\nZoë O'Brien,PER\nAT&T,ORG\n\
                          Große Straße,LOC\n北京,LOC\nU.S.,LOC\nUS,LOC\nReading,LOC\nOf,LOC\n\
-                         The World,ORG\naspirin,DRUG";
+                         The World,ORG\naspirin,DRUG\nZip™ Bags,ORG";
 
     /// `marked` has each name between bars.
     fn assert_found(marked: &str) {
@@ -171,6 +172,7 @@ mod tests {
         assert_found(
             "|New York| Timeshare, |AT&T|, AT&Ts, the |U.S.|, 他住在|北京|市, York\u{ad}ist",
         );
+        assert_found(&"|New York| Zoo, or ".repeat(700));
         assert_found("");
     }
 
@@ -179,6 +181,7 @@ mod tests {
         assert_found(
             "|ZOE\u{308}\r\n  O’BRIEN| and |zoë o'brien| saw |GROSSE STRASSE| in |new_york|.",
         );
+        assert_found("|ZIP™ BAGS| sell in |York|™");
         assert_found("We flew. then |york|. then |Ｙｏｒｋ|");
     }
 
