@@ -265,7 +265,7 @@ typedef struct relata_entity_type {
 typedef struct relata_party {
   // The caller's or the gazetteer's, or else one made of its name.
   struct relata_string id;
-  // Its fullest name in the document of the best evidence. For an instance, its id.
+  // Its usual name in the document of the best evidence. For an instance, its id.
   struct relata_string name;
   // Its type in the best evidence.
   struct relata_entity_type entity_type;

@@ -8,7 +8,7 @@ import "context"
 // A Party is the subject or the object of a fact.
 type Party struct {
 	ID      string // The caller's or the gazetteer's, or else one made of its name.
-	Name    string // Its fullest name in the document of the best evidence. For an instance, its id.
+	Name    string // Its usual name in the document of the best evidence. For an instance, its id.
 	Type    string // Its type in the best evidence.
 	TypedBy TypedBy
 }

@@ -142,7 +142,7 @@ impl<'a> Alignment<'a> {
         bags
     }
 
-    /// The base may know "Marie Curie", where a document's fullest name for her is longer.
+    /// The base may know "Marie Curie", where a document's usual name for her is longer.
     fn learn(&mut self, id: &str, written: &str) {
         if !self.known.contains_key(id) && written.contains(char::is_whitespace) {
             let entities =

@@ -42,7 +42,7 @@ impl Fact {
 pub struct Party {
     /// The caller's or the gazetteer's, or else one made of its name.
     pub id: Arc<str>,
-    /// Its fullest name in the document of the best evidence. For an instance, its id.
+    /// Its usual name in the document of the best evidence. For an instance, its id.
     pub name: Arc<str>,
     /// Its type in the best evidence.
     pub kind: EntityType,

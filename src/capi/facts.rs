@@ -27,7 +27,7 @@ pub struct relata_string {
 pub struct relata_party {
     /// The caller's or the gazetteer's, or else one made of its name.
     pub id: relata_string,
-    /// Its fullest name in the document of the best evidence. For an instance, its id.
+    /// Its usual name in the document of the best evidence. For an instance, its id.
     pub name: relata_string,
     /// Its type in the best evidence.
     pub entity_type: relata_entity_type,

@@ -1,5 +1,6 @@
 //! Gives each mention the id and the name of its entity.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -32,14 +33,21 @@ impl Reader<'_> {
         let related: Vec<_> = triples.iter().filter(|own| own.score > threshold).copied().collect();
         let entities = Entities::new(self.typing, typed, &related, &ids);
 
+        let mut uses = HashMap::<_, usize>::default();
+        (0..mentions.len()).for_each(|own| *uses.entry(&entities.name(own).text).or_default() += 1);
+
         let identify = |mention| {
             let Identity { namings, id } = entities.identity(mention);
-            let fullest = entities.name(namings[0]);
-            // A heading may have it in capitals.
-            let spellings = namings.iter().filter(|&&own| entities.name(own).text == fullest.text);
-            let shown = spellings.min_by_key(|&&own| entities.name(own).is_in_capitals);
-            let own_id = || id_of(without_legal_form(fullest).unwrap_or(&fullest.text)).into();
-            let name = collapse_spaces(written(*shown.unwrap_or(&mention)));
+            // Other documents are likelier to share the usual name than the longest, which may be
+            // a caption that ran into a heading.
+            let preference = |&own: &usize| {
+                let Name { text, is_in_capitals, .. } = entities.name(own);
+                (text.contains(' '), uses[text], text.len(), !is_in_capitals, Reverse(own))
+            };
+            let shown = namings.into_iter().max_by_key(preference).unwrap_or(mention);
+            let usual = entities.name(shown);
+            let own_id = || id_of(without_legal_form(usual).unwrap_or(&usual.text)).into();
+            let name = collapse_spaces(written(shown));
             [Arc::<str>::from(id.unwrap_or_else(own_id)), name.into()]
         };
         let mut known = HashMap::default();

@@ -41,7 +41,7 @@ pub struct Sighting {
     pub(crate) spans: [Range<u32>; 2],
     /// The head's and the tail's.
     pub types: [EntityType; 2],
-    /// The fullest names that the document gives them.
+    /// The usual names that the document gives them.
     pub(crate) names: [Arc<str>; 2],
 }
 

@@ -64,6 +64,16 @@ fn short_forms_join_and_a_repeated_sentence_counts_once() {
 }
 
 #[test]
+fn an_entity_goes_by_the_full_name_that_its_document_uses_most() {
+    let texts = [
+        "Alfred Bernhard Nobel was a chemist. Alfred Nobel was born in Stockholm. Alfred Nobel died.",
+        "Alfred Nobel was born in Stockholm in 1833.",
+    ];
+    let facts = facts(&SCORER, &texts);
+    assert_eq!(find(&facts, "alfred_nobel | place of birth | stockholm").sentences, 2);
+}
+
+#[test]
 fn the_extractor_adds_facts_across_sentences_and_rules_crossed_ones_out() {
     let across = facts(&SCORER, &["Zoë Marsh is a painter. She was born in Tromsø."]);
     let fact = find(&across, "zoë_marsh | place of birth | tromsø");

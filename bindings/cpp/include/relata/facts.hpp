@@ -13,7 +13,7 @@ namespace relata {
 struct Party {
     /// The caller's or the gazetteer's, or else one made of its name.
     std::string id;
-    /// Its fullest name in the document of the best evidence. For an instance, its id.
+    /// Its usual name in the document of the best evidence. For an instance, its id.
     std::string name;
     /// Its type in the best evidence.
     std::string type;

@@ -6,7 +6,7 @@ import java.io.Serializable;
  * The subject or the object of a {@link Fact}.
  *
  * @param id the caller's or the gazetteer's, or else one made of its name
- * @param name its fullest name in the document of the best evidence; for an instance, its id
+ * @param name its usual name in the document of the best evidence; for an instance, its id
  * @param type its type in the best evidence
  * @param typedBy where that came from
  */
