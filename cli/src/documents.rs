@@ -154,7 +154,7 @@ impl Input {
     }
 
     fn read(&self, source: &Source, progress: &ProgressBar, sink: &mut Sink<'_>) -> Result<()> {
-        let is_json = self.jsonl || source.is_json();
+        let is_json = self.jsonl || self.entities_field.is_some() || source.is_json();
         if !is_json && !self.lines {
             let text = source.read_whole(progress).map_err(|error| error.to_string());
             return sink(Record::of_text(&source.name, text), false);

@@ -49,7 +49,12 @@ fn ratio(text: &str) -> Result<f32, &'static str> {
 pub fn run(args: &Args) -> Result<()> {
     let sources = args.input.sources(false);
     if let Some(output) = &args.output {
-        let mut inputs = sources.iter().flat_map(|source| &source.path).chain([&args.kb]);
+        let mut inputs = sources
+            .iter()
+            .flat_map(|source| &source.path)
+            .chain([&args.kb])
+            .chain(&args.typing.gazetteer)
+            .chain(&args.extractor);
         let replaces = inputs.any(|input| is_same_file(input, output));
         ensure!(!replaces, "the output would replace an input; name another file");
         Draft::new(output)?;

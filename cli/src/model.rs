@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use relata::{Config, Device, Gazetteer, Model, Options};
+use relata::{Config, Device, Model, Options};
 
-use crate::output;
+use crate::{gazetteer, output};
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -47,7 +47,7 @@ impl SelectionArgs {
 pub struct TypingArgs {
     /// A table of names, types and ids, or what `relata gazetteer` made of one
     #[arg(long, value_name = "FILE")]
-    gazetteer: Option<PathBuf>,
+    pub gazetteer: Option<PathBuf>,
     /// Take this label of the gazetteer or the tagger to mean this type; may be repeated
     #[arg(long, value_name = "LABEL=TYPE", value_parser = label_and_type)]
     map_type: Vec<(String, String)>,
@@ -65,7 +65,7 @@ impl TypingArgs {
     pub fn config(&self, tagger: Option<&Path>) -> Result<Config> {
         let mut config = Config::default();
         if let Some(path) = &self.gazetteer {
-            config.gazetteer(Gazetteer::open(path)?);
+            config.gazetteer(gazetteer::open(path)?);
         }
         for (label, kind) in &self.map_type {
             config.map_type(label, kind);

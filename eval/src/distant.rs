@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use indicatif::ProgressBar;
-use relata::Gazetteer;
 use relata::features::{Reader, Reading, Row, Sighting, Table};
+use relata::{Gazetteer, collapse_spaces};
 use twox_hash::XxHash3_64;
 
 use crate::formats::is_no_relation;
@@ -18,6 +18,7 @@ const TABLE: Table<3> = Table {
     what: "a knowledge base",
     needed: [&["subject", "head"], &["relation", "predicate"], &["object", "tail"]],
     optional: None,
+    is_even: true,
 };
 /// More of one pair would teach little, and would swamp the rest.
 const MOST_SENTENCES: usize = 500;
@@ -45,7 +46,7 @@ impl KnowledgeBase {
                 base.facts
                     .entry(pair)
                     .or_default()
-                    .push(base.relations.insert_full(relation.into()).0);
+                    .push(base.relations.insert_full(collapse_spaces(relation).into()).0);
             }
             Ok(())
         };

@@ -123,14 +123,14 @@ impl Model {
         #[derive(serde::Serialize)]
         struct Info<'a> {
             #[serde(flatten)]
-            manifest: &'a Manifest,
+            manifest: Manifest,
             device: String,
             threads: usize,
             runtime: &'a str,
             runtime_path: &'a str,
         }
         let info = Info {
-            manifest: &self.0.manifest,
+            manifest: Manifest { type_pairs: None, ..self.0.manifest.clone() },
             device: self.0.device.to_string(),
             threads: self.threads(),
             runtime: &self.0.runtime.version,

@@ -7,6 +7,7 @@ use crate::{ErrorKind, Result};
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 /// How far down the header may be, below a title.
 const HEADER_SEARCH_LINES: usize = 20;
+const MOST_CELL_LINES: usize = 100;
 
 /// A kind of table: `N` columns that every row needs, and perhaps one more.
 pub struct Table<const N: usize> {
@@ -16,6 +17,9 @@ pub struct Table<const N: usize> {
     pub needed: [&'static [&'static str]; N],
     /// The title of a column that only a header can name.
     pub optional: Option<&'static str>,
+    /// Whether a row with more cells than the first is refused, since its last was probably cut
+    /// at a comma.
+    pub is_even: bool,
 }
 
 /// A row's cells, without the spaces around them.
@@ -32,6 +36,7 @@ pub struct Row<'a, const N: usize> {
 struct Columns<const N: usize> {
     first_row: usize,
     separator: char,
+    width: usize,
     needed: [usize; N],
     optional: Option<usize>,
 }
@@ -45,8 +50,14 @@ impl<const N: usize> Table<N> {
         })?;
         let lines = table.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
         let columns = self.find_columns(lines.clone())?;
-        for (number, line) in (1..).zip(lines).skip(columns.first_row) {
-            let cells = cells(line, columns.separator);
+        let mut rows = (1..).zip(lines).skip(columns.first_row);
+        while let Some((number, line)) = rows.next() {
+            let line = whole_row(line, columns.separator, &mut rows);
+            let cells = cells(&line, columns.separator);
+            if self.is_even && cells.iter().skip(columns.width).any(|cell| !cell.is_empty()) {
+                return Err(ErrorKind::Input
+                    .error(format_args!("line {number} has more cells than the first: {line:?}")));
+            }
             let cell = |column: usize| cells.get(column).map_or("", |cell| cell);
             let needed = columns.needed.map(cell);
             if !needed.contains(&"") {
@@ -72,14 +83,15 @@ impl<const N: usize> Table<N> {
                     *needed = titles.iter().copied().find_map(column)?;
                 }
                 let optional = self.optional.and_then(column);
-                Some(Columns { first_row, separator, needed, optional })
+                Some(Columns { first_row, separator, width: cells.len(), needed, optional })
             })
         });
         let headless = || {
             let line = lines.into_iter().find(|line| !line.trim().is_empty())?;
             let separator = SEPARATORS.into_iter().find(|&s| cells(line, s).len() >= N)?;
             let needed = std::array::from_fn(|column| column);
-            Some(Columns { first_row: 0, separator, needed, optional: None })
+            let width = cells(line, separator).len();
+            Some(Columns { first_row: 0, separator, width, needed, optional: None })
         };
         header.or_else(headless).ok_or_else(|| {
             let (what, titles) = (self.what, self.titles());
@@ -93,7 +105,28 @@ impl<const N: usize> Table<N> {
     }
 }
 
-/// A line at a time, so that a stray quotation mark cannot swallow the rows below it.
+/// Takes the next few lines too, if they close a quoted cell of a CSV row. TSV is seldom quoted, and
+/// a stray quotation mark must not swallow the rows below it.
+fn whole_row<'a>(
+    line: &'a str,
+    separator: char,
+    rest: &mut (impl Iterator<Item = (usize, &'a str)> + Clone),
+) -> Cow<'a, str> {
+    let has_odd_quotes = |line: &str| line.contains('"') && line.matches('"').count() % 2 == 1;
+    let opens_a_cell = || line.split(separator).any(|cell| cell.starts_with('"'));
+    if separator == '\t' || !has_odd_quotes(line) || !opens_a_cell() {
+        return line.into();
+    }
+    let closing =
+        rest.clone().take(MOST_CELL_LINES).enumerate().find(|(_, own)| has_odd_quotes(own.1));
+    match closing {
+        Some((last, (_, own))) if own.ends_with('"') || own.contains(&format!("\"{separator}")) => {
+            rest.take(last + 1).fold(line.to_owned(), |row, (_, more)| row + "\n" + more).into()
+        }
+        _ => line.into(),
+    }
+}
+
 fn cells(line: &str, separator: char) -> Vec<Cow<'_, str>> {
     let as_written = || line.split(separator).map(|cell| cell.trim().into()).collect();
     let quotes_a_cell = |cell: &str| cell.len() > 1 && cell.starts_with('"') && cell.ends_with('"');

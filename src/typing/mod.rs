@@ -90,7 +90,12 @@ impl Typing {
         tagger: LazyTagger,
     ) -> Result<Self> {
         config.type_map.check(&types)?;
-        let ids = |table: &Gazetteer| table.type_ids_by(|t| config.type_map.of_listed(&types, t));
+        let id = |label: &str| {
+            let hinted =
+                |error| ErrorKind::Input.error(format_args!("{error}; map it to one of them"));
+            config.type_map.of_listed(&types, label).map_err(hinted)
+        };
+        let ids = |table: &Gazetteer| table.type_ids_by(id);
         let gazetteer = config.gazetteer.as_ref().map(|table| Ok((table.clone(), ids(table)?)));
         let gazetteer = gazetteer.transpose()?;
         let other = types.iter().position(|name| Some(name.as_str()) == other);

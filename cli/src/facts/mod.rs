@@ -18,7 +18,7 @@ use store::Store;
 
 use crate::documents::{Input, with_documents};
 use crate::model::{RunArgs, SelectionArgs, TypingArgs};
-use crate::output::{Format, FormatArg, Output, tell};
+use crate::output::{Format, FormatArg, Output, is_same_file, tell};
 
 const FACTS_PER_WRITE: usize = 256;
 
@@ -66,8 +66,12 @@ pub fn run(args: &Args) -> Result<()> {
     args.merge.iter().try_for_each(|path| store::load(path, &mut bags))?;
 
     // Only --merge stands in for standard input: documents that are piped to --bags must reach it.
-    let sources =
+    let mut sources =
         args.input.sources(!args.merge.is_empty() || (store.is_some() && stdin().is_terminal()));
+    // The bags may be kept in the corpus's folder.
+    let is_bags =
+        |path: &PathBuf| args.bags.iter().chain(&args.merge).any(|own| is_same_file(own, path));
+    sources.retain(|source| !source.path.as_ref().is_some_and(is_bags));
     let progress = progress(&sources);
     let format = if args.no_rank { Format::Jsonl } else { args.format.get() };
     let mut output = Output::new(format, progress.clone(), line::columns(format))?;

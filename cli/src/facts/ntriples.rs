@@ -20,7 +20,10 @@ pub struct NTriples<'a> {
 pub fn base(iri: &str) -> Result<String, &'static str> {
     let scheme = iri.split_once(':').map_or("", |(scheme, _)| scheme);
     let is_absolute = !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
-    (is_absolute && can_stand(iri)).then(|| iri.to_owned()).ok_or("it must be an absolute IRI")
+    let end = if iri.ends_with(char::is_alphanumeric) { "/" } else { "" };
+    (is_absolute && can_stand(iri))
+        .then(|| format!("{iri}{end}"))
+        .ok_or("it must be an absolute IRI")
 }
 
 fn can_stand(iri: &str) -> bool {

@@ -1,6 +1,7 @@
 //! `relata facts` and `relata gazetteer`.
 
 use std::fs;
+use std::io::Write;
 
 use serde_json::json;
 
@@ -39,7 +40,7 @@ fn a_pipe_gets_json_lines() {
 fn each_format_keeps_a_users_text_as_text() {
     let scratch = scratch();
     let written = |format, text| {
-        let flags = ["--gazetteer", "names.tsv", "--base", "http://example.org/kg/"];
+        let flags = ["--gazetteer", "names.tsv", "--base", "http://example.org/kg"];
         scratch
             .run(&[&["facts", "--format", format, "--text", text][..], &flags].concat())
             .success()
@@ -79,6 +80,15 @@ fn saved_bags_grow_to_the_facts_of_one_run() {
         b"Tariq was born in Lahore.",
     );
     assert!(piped.success().contains("Lahore") && facts("--merge b.bags").contains("Lahore"));
+}
+
+#[test]
+fn bags_may_lie_in_the_corpus_folder() {
+    let scratch = scratch();
+    scratch.write("corpus/a.txt", "Ines was born in Porto.");
+    let facts =
+        || scratch.lines(&["facts", "corpus", "--gazetteer=names.tsv", "--bags=corpus/bags"]);
+    assert_eq!(facts(), facts());
 }
 
 #[test]
@@ -129,6 +139,10 @@ fn a_built_gazetteer_gives_what_its_table_gives() {
     scratch.run(&["gazetteer", "names.tsv", "-o", "built"]).success();
     let facts = |names| scratch.lines(&["facts", "a.txt", "b.txt", "--gazetteer", names]);
     assert!(!facts("built").is_empty() && facts("built") == facts("names.tsv"));
+    let mut zipped = flate2::write::GzEncoder::new(Vec::new(), <_>::default());
+    zipped.write_all(NAMES.as_bytes()).unwrap();
+    scratch.write("names.tsv.gz", zipped.finish().unwrap());
+    assert_eq!(facts("names.tsv.gz"), facts("built"));
 }
 
 #[test]
@@ -136,10 +150,10 @@ fn a_records_own_entities_keep_their_ids() {
     let scratch = scratch();
     let entities = json!([{"start": 0, "end": 4, "id": 7}, {"start": 17, "end": 22, "type": "LOC", "id": "P"}]);
     scratch.write(
-        "in.jsonl",
+        "records",
         json!({"id": 5, "text": "Ines was born in Porto.", "own": entities}).to_string(),
     );
-    let fact = scratch.lines(&["facts", "in.jsonl", "--entities-field", "own"]).remove(0);
+    let fact = scratch.lines(&["facts", "records", "--entities-field", "own"]).remove(0);
     let seen =
         [&fact["subject"]["id"], &fact["object"]["typed_by"], &fact["evidence"][0]["document"]];
     assert_eq!(seen, ["7", "caller", "5"]);

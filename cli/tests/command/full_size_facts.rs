@@ -101,6 +101,10 @@ fn facts_rank_better_than_the_extractors_triples() {
         println!("facts {for_facts:?}: {facts:.3}; triples {for_triples:?}: {triples:.3}");
         assert!(facts > triples);
     }
+    let filtered =
+        auc(&examples, facts(&scratch, "score", &["--threshold=0.003", "--hard-filter"]));
+    println!("with the hard filter: {filtered:.3}");
+    assert!(filtered > 0.55);
 }
 
 #[test]

@@ -58,6 +58,8 @@ fn a_knowledge_base_may_name_a_gazetteers_ids() {
     scratch.write("kb.tsv", "1\tborn in\t2\n");
     let records =
         scratch.lines(&["label", "--kb", "kb.tsv", "--gazetteer", "names.tsv", "--text", TEXT]);
+    let over = ["label", "--kb", "kb.tsv", "--gazetteer", "names.tsv", "-o", "names.tsv"];
+    assert!(scratch.run(&over).stderr.contains("would replace an input"));
     assert_eq!(
         [&records[0]["sub"]["id"], &records[0]["sub"]["type"], &records[0]["rel"]],
         ["1", "savant", "born in"]
@@ -73,6 +75,7 @@ fn a_base_that_cannot_label_is_an_error() {
             "Ines\tborn in\tPorto\nTariq\t\tLahore\n",
             "kb: line 2 needs the columns subject, relation and object",
         ),
+        ("Ines,born in,Porto\nTariq,born in,Washington, D.C.\n", "kb: line 2 has more cells"),
         ("subject,relation,object\n", "kb: it has no facts"),
     ] {
         scratch.write("kb", facts);

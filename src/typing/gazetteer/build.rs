@@ -12,8 +12,14 @@ use crate::names::{MAX_NAMES, fold, normalise_folded};
 use crate::text::{Row, Table};
 use crate::{ErrorKind, Result};
 
-const TABLE: Table<2> =
-    Table { what: "a gazetteer", needed: [&["name"], &["type"]], optional: Some("id") };
+const TABLE: Table<2> = Table {
+    what: "a gazetteer",
+    needed: [&["name"], &["type"]],
+    optional: Some("id"),
+    is_even: false,
+};
+/// What programs write for a missing value. Taken as an id, it would make many names one entity.
+const NO_ID: [&str; 8] = ["NA", "N/A", "#N/A", "NaN", "None", "NULL", "\\N", "-"];
 
 #[derive(Default)]
 struct Builder {
@@ -61,7 +67,7 @@ impl Builder {
             self.filters.add(name, capitalised == 0);
         }
         let mut listed = (Hash::of(&folded), sense(Sense::LISTED), None);
-        if let Some(id) = id {
+        if let Some(id) = id.filter(|id| !NO_ID.iter().any(|none| id.eq_ignore_ascii_case(none))) {
             let (normal, row) = (normalise_folded(&folded), Some(self.with_ids.len() as u32));
             let ranges = [self.store(id)?, self.store(&normal)?];
             self.with_ids.push(ranges);

@@ -202,6 +202,7 @@ mod tests {
             "name\ttype\nPorto\tLOC\nMarsh, Zoë\tPER\nMarsh, Zoë\tORG\n",
             "\"Porto\tLOC\nMarsh, Zoë\tPER",
             "\u{feff}Type,Name,id\r\nLOC,Porto,1\r\n\r\nPER,\"Marsh, Zoë\",2\r\n,,\r\n",
+            "name,note,type\n\"Marsh, Zoë\",\"paints\r\n\r\nand \"\"sings\"\"\",PER\n",
             "name,type\rPorto,LOC\r\"Marsh, Zoë\",PER\r",
             "People we know\n\nNAME;TYPE\n Marsh,  Zoë ; PER\n",
             "\"name\"\t\"type\"\n\"Marsh, Zoë\"\t\"PER\"\n",
@@ -215,7 +216,7 @@ mod tests {
     fn an_id_belongs_to_a_name_and_a_type_that_have_no_other() {
         let gazetteer = gazetteer(
             "ID,name,type\nQ90,Paris,LOC\nQ8,Paris,PER\nQ9,Paris,PER\nQ8,Paris,PER\n\
-             Q90,PARIS,LOC\n,Paris,ORG\nQ90,The City of Light,LOC",
+             Q90,PARIS,LOC\n,Paris,ORG\nn/a,Paris,ORG\nQ90,The City of Light,LOC",
         );
         let ids = [0, 1, 2].map(|kind| gazetteer.id_of("paris", |own| own == kind));
         assert_eq!(ids, [Some("Q90".to_owned()), None, None]);
