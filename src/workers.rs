@@ -51,9 +51,7 @@ impl Workers {
         work: impl Fn(&I) -> T + Sync,
     ) -> Result<Vec<T>> {
         const ITEMS_PER_JOB: usize = 32;
-        let jobs = items.chunks(ITEMS_PER_JOB).collect();
-        let done = self.map(jobs, |items| Ok(items.iter().map(&work).collect::<Vec<_>>()))?;
-        Ok(done.into_iter().flatten().collect())
+        self.map_each(items.chunks(ITEMS_PER_JOB).collect(), work)
     }
 
     /// Like [`map`](Self::map), for work of some nanoseconds a byte of text.
@@ -64,7 +62,15 @@ impl Workers {
         work: impl Fn(I) -> T + Sync,
     ) -> Result<Vec<T>> {
         const BYTES_PER_JOB: usize = 8 << 10;
-        let jobs = rounds(items, BYTES_PER_JOB, bytes).collect();
+        self.map_each(rounds(items, BYTES_PER_JOB, bytes).collect(), work)
+    }
+
+    /// Runs `work` on every item of every job, and keeps their order.
+    fn map_each<J: IntoIterator + Send, T: Send>(
+        self,
+        jobs: Vec<J>,
+        work: impl Fn(J::Item) -> T + Sync,
+    ) -> Result<Vec<T>> {
         let done = self.map(jobs, |items| Ok(items.into_iter().map(&work).collect::<Vec<_>>()))?;
         Ok(done.into_iter().flatten().collect())
     }

@@ -1,7 +1,9 @@
 //! RRC: an encoder with a tagger, then one attention block for each (subject, token) query.
 
 use ndarray::{Array1, Array2, Axis};
-use relata::format::{self, Architecture, OBJECT_TYPE, Objects, RULED_OUT, RrcSettings, Stage};
+use relata::format::{
+    self, Architecture, OBJECT_TYPE, Objects, RULED_OUT, RrcSettings, Stage, WindowSizes,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{Archive, Description};
@@ -13,7 +15,7 @@ use crate::{Error, Result};
 
 /// Measured: see "Windows" in `docs/performance.md`.
 pub const WINDOW_TOKENS: usize = 192;
-pub const OVERLAP_TOKENS: usize = 32;
+const OVERLAP_TOKENS: usize = 32;
 /// The rows of the case table.
 pub const CASES: usize = 3;
 /// Of the pair block's norms. It is PyTorch's default.
@@ -37,16 +39,28 @@ pub struct RrcConfig {
 impl RrcConfig {
     /// With the defaults filled in.
     pub fn settings(&self, distance_buckets: usize) -> RrcSettings {
-        let window_tokens = self.window_tokens.unwrap_or(WINDOW_TOKENS.min(self.max_tokens));
+        let WindowSizes { max_tokens, window_tokens, overlap_tokens } =
+            window_sizes(self.max_tokens, self.window_tokens, self.overlap_tokens);
         RrcSettings {
             objects: self.objects,
             reflexive: self.reflexive,
-            max_tokens: self.max_tokens,
+            max_tokens,
             window_tokens,
-            overlap_tokens: self.overlap_tokens.unwrap_or(OVERLAP_TOKENS.min(window_tokens / 4)),
+            overlap_tokens,
             distance_buckets,
         }
     }
+}
+
+/// With the defaults for the sizes that are not given.
+pub fn window_sizes(
+    max_tokens: usize,
+    window: Option<usize>,
+    overlap: Option<usize>,
+) -> WindowSizes {
+    let window_tokens = window.unwrap_or(WINDOW_TOKENS.min(max_tokens));
+    let overlap_tokens = overlap.unwrap_or(OVERLAP_TOKENS.min(window_tokens / 4));
+    WindowSizes { max_tokens, window_tokens, overlap_tokens }
 }
 
 struct Rrc {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use relata::features::tag;
-use relata::format::{self, Architecture, Stage, TaggerSettings, WindowSizes};
+use relata::format::{self, Architecture, Stage, TaggerSettings};
 use serde::Deserialize;
 
 use crate::archive::{Archive, Description};
@@ -11,7 +11,7 @@ use crate::bert::{BATCH, Bert, TOKENS};
 use crate::checkpoint::{Pretrained, Weights, compact_tokenizer, read_json};
 use crate::layers::Linear;
 use crate::onnx::Dim;
-use crate::rrc::{OVERLAP_TOKENS, WINDOW_TOKENS};
+use crate::rrc::window_sizes;
 use crate::{Error, Result};
 
 /// Beside the usual one, older classifiers have labels for padding and for pieces of words.
@@ -52,9 +52,7 @@ pub fn export(
         let logits = head.apply(bert.encode(g, None).last);
         g.output("tags", logits, &[BATCH, TOKENS, Dim::Fixed(head.outputs())]);
     });
-    let window_tokens = WINDOW_TOKENS.min(max_tokens);
-    let overlap_tokens = OVERLAP_TOKENS.min(window_tokens / 4);
-    let windows = WindowSizes { max_tokens, window_tokens, overlap_tokens };
+    let windows = window_sizes(max_tokens, None, None);
     Ok(Description {
         architecture: Architecture::Tagger(TaggerSettings { tags, windows }),
         threshold: 0.0,

@@ -36,8 +36,8 @@ impl Bags {
         let mut wanted = (1..self.extracted.len()).filter(|&own| self.selection.wanted[own]);
         let needs_triples = wanted.all(|relation| self.extracted[relation]);
         self.bags.iter().filter(move |(_, bag)| {
-            let best = bag.claims().iter().map(|claim| claim.score).reduce(f32::max);
-            let is_hopeless = || blend(Some(1.0), best) <= self.selection.threshold;
+            let best = || bag.claims().iter().map(|claim| claim.score).reduce(f32::max);
+            let is_hopeless = || blend(Some(1.0), best()) <= self.selection.threshold;
             !(needs_triples && bag.was_extracted() && is_hopeless())
         })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Mention, Reader};
-use crate::names::{Entities, Identity, Name, normalise, without_legal_form};
+use crate::names::{Entities, Identity, Name, without_legal_form};
 use crate::{Triple, collapse_spaces};
 
 /// A mention, with what it stands for.
@@ -65,9 +65,10 @@ impl Reader<'_> {
         if self.typing.gazetteer().is_some_and(|table| table.has_id(name)) {
             return vec![name.to_owned()];
         }
-        let (normal, company) = (normalise(name), Name::new(name, "company"));
-        let listed = self.typing.types().iter().filter_map(|kind| self.typing.id_of(&normal, kind));
-        listed.chain([id_of(&normal)]).chain(without_legal_form(&company).map(id_of)).collect()
+        let company = Name::new(name, "company");
+        let normal = &company.text;
+        let listed = self.typing.types().iter().filter_map(|kind| self.typing.id_of(normal, kind));
+        listed.chain([id_of(normal)]).chain(without_legal_form(&company).map(id_of)).collect()
     }
 }
 

@@ -26,11 +26,10 @@ pub(super) fn find(
         while let Some(capital) = text.get(at..end).and_then(|gap| gap.find(char::is_uppercase)) {
             let span = at + capital..word_end(text, at + capital);
             let word = &text[span.clone()];
-            let meaning = meanings.get(&Form::Words(fold(word))).or_else(|| {
-                meanings
-                    .get(&Form::Acronym(fold(word)))
-                    .filter(|_| !word.contains(char::is_lowercase))
-            });
+            let folded = fold(word);
+            let acronym =
+                (!word.contains(char::is_lowercase)).then(|| Form::Acronym(folded.clone()));
+            let meaning = meanings.get(&Form::Words(folded)).or_else(|| meanings.get(&acronym?));
             at = span.end;
             if let Some(&Some((_, kind))) = meaning
                 && at <= end
