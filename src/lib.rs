@@ -26,6 +26,7 @@ mod cgre;
 mod corpus;
 mod error;
 pub mod features;
+mod kernels;
 mod math;
 mod model;
 mod names;

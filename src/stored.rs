@@ -1,8 +1,10 @@
 //! What relata's files share: an uncompressed zip, and a format version.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
+use std::ops::Range;
 
 use serde::Deserialize;
+use zip::read::ZipFile;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
@@ -27,6 +29,13 @@ pub fn write_zip<'a>(
         zip.write_all(bytes)?;
     }
     to.write_all(zip.finish()?.get_ref())
+}
+
+/// Where an uncompressed entry lies in `file`, if it is whole and passes its checksum.
+pub(crate) fn place_of(entry: &ZipFile<'_, impl Read>, file: &[u8]) -> Option<Range<usize>> {
+    let start = usize::try_from(entry.data_start()?).ok()?;
+    let place = start..start.checked_add(entry.size().try_into().ok()?)?;
+    (crc32fast::hash(file.get(place.clone())?) == entry.crc32()).then_some(place)
 }
 
 /// The `format` of a JSON manifest, whatever else it has.

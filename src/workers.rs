@@ -75,6 +75,28 @@ impl Workers {
         Ok(done.into_iter().flatten().collect())
     }
 
+    /// Takes each of `rounds` through `run` and then `finish`, in order. While one round runs, the
+    /// next is made and the one before is finished, so neither the workers nor a device wait for
+    /// those. A round that `size_hint` shows to be the only one stays on the calling thread.
+    pub fn pipeline<A: Send, B: Send>(
+        self,
+        mut rounds: impl Iterator<Item = Result<A>> + Send,
+        run: impl Fn(A) -> Result<B> + Sync,
+        mut finish: impl FnMut(B) + Send,
+    ) -> Result<()> {
+        let (mut made, mut ran) = (rounds.next().transpose()?, None);
+        while let Some(round) = made {
+            if ran.is_none() && rounds.size_hint().1 == Some(0) {
+                return run(round).map(finish);
+            }
+            let beside = || (ran.map(&mut finish), rounds.next()).1;
+            let (next, done) = self.pool()?.join(beside, || run(round));
+            (ran, made) = (Some(done?), next.transpose()?);
+        }
+        ran.into_iter().for_each(finish);
+        Ok(())
+    }
+
     fn pool(self) -> Result<Arc<ThreadPool>> {
         // Keyed by process too: the child of a fork inherits the pools but not their threads.
         static POOLS: Mutex<Vec<(u32, usize, Arc<ThreadPool>)>> = Mutex::new(Vec::new());
@@ -116,10 +138,19 @@ pub(crate) fn rounds<T>(
 /// For loading a model. glibc keeps what a thread frees for that thread, so each of a server's
 /// threads that ever opened a model would hold some 50 MB. A thread that ends hands it to the next.
 pub(crate) fn on_own_thread<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    beside_own_thread(work, || Ok(())).map(|(done, ())| done)
+}
+
+/// Does `there` on a new thread, and meanwhile `here`.
+pub(crate) fn beside_own_thread<A: Send, B>(
+    there: impl FnOnce() -> Result<A> + Send,
+    here: impl FnOnce() -> Result<B>,
+) -> Result<(A, B)> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, work);
+        let thread = std::thread::Builder::new().spawn_scoped(scope, there);
         let thread = thread
             .map_err(|error| ErrorKind::Internal.error(error).about("cannot start a thread"))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let here = here();
+        Ok((thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?, here?))
     })
 }

@@ -56,7 +56,7 @@ impl Archive {
         self.entries.insert(format::WEIGHTS.to_owned(), self.store.into_bytes()?);
 
         let mut manifest = Manifest {
-            format: model.architecture.format(),
+            format: format::VERSION,
             architecture: model.architecture,
             precision: self.precision,
             threshold: model.threshold,

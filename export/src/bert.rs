@@ -5,7 +5,7 @@ use relata::format::{RULED_OUT, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::{ANY, Scope};
-use crate::layers::{Embedding, LayerNorm, Linear, Spread};
+use crate::layers::{Embedding, LayerNorm, Linear, feed_forward};
 use crate::onnx::{Attribute, Dim, Graph, Value};
 use crate::{Error, Result};
 
@@ -138,6 +138,21 @@ impl Bert {
 
     /// Declares the inputs `tokens` and, for a GPU, `mask`. `extra` is added to each embedding.
     pub fn encode<'g>(&self, g: &'g Graph<'g>, extra: Option<Value<'g>>) -> States<'g> {
+        self.encode_keeping(g, extra, |all| all)
+    }
+
+    /// The last states of `rows`, which count through the batch. The last layer skips the others.
+    pub fn encode_rows<'g>(&self, rows: Value<'g>) -> Value<'g> {
+        let kept = |all: Value<'g>| all.reshape(&[-1, self.hidden as i64]).rows(rows);
+        self.encode_keeping(rows.graph, None, kept).last
+    }
+
+    fn encode_keeping<'g>(
+        &self,
+        g: &'g Graph<'g>,
+        extra: Option<Value<'g>>,
+        kept: impl Fn(Value<'g>) -> Value<'g>,
+    ) -> States<'g> {
         let tokens = g.int_input("tokens", &[BATCH, TOKENS]);
         let length = tokens.size(1);
         let padding_bias = (g.target == Target::Gpu).then(|| {
@@ -148,25 +163,21 @@ impl Bert {
         let table = g.weight("bert.positions", &self.positions);
         let positions = g.op("Slice", &[table, g.ints(&[0]), length], &[]);
         let words = self.words.look_up(tokens);
-        let mut last = self.norm.of_sum(extra.map_or(words, |extra| words + extra), positions);
-        let mut last_but_one = last;
-        for layer in &self.layers {
-            (last_but_one, last) = (last, self.layer(layer, last, attention_bias));
+        let mut x = self.norm.of_sum(extra.map_or(words, |extra| words + extra), positions);
+        let attend = |layer: &Layer, x| {
+            self.attention(layer.query_key_value.apply_quantised(x), attention_bias)
+        };
+        let (last, others) = self.layers.split_last().expect("the configuration was checked");
+        for layer in others {
+            x = self.after_attention(layer, attend(layer, x), x);
         }
-        States { last, last_but_one, padding_bias }
+        let last = self.after_attention(last, kept(attend(last, x)), kept(x));
+        States { last, last_but_one: x, padding_bias }
     }
 
-    fn layer<'g>(&self, layer: &Layer, x: Value<'g>, bias: Option<Value<'g>>) -> Value<'g> {
-        let attended = self.attention(layer.query_key_value.apply_quantised(x), bias);
+    fn after_attention<'g>(&self, layer: &Layer, attended: Value<'g>, x: Value<'g>) -> Value<'g> {
         let x = layer.attention_norm.of_sum(layer.attention_out.apply_quantised(attended), x);
-        // Here the rows of `[CLS]` and `[SEP]` are several times as large as the rest.
-        let raised = layer.up.apply_quantised_by_row(x, Spread::Signed);
-        let activated = match self.activation {
-            Activation::Gelu => raised.gelu(),
-            Activation::GeluNew => raised.fast_gelu(),
-            Activation::Relu => raised.relu(),
-        };
-        layer.output_norm.of_sum(layer.down.apply_quantised_by_row(activated, Spread::Activated), x)
+        layer.output_norm.of_sum(feed_forward([&layer.up, &layer.down], self.activation, x), x)
     }
 
     fn attention<'g>(&self, query_key_value: Value<'g>, bias: Option<Value<'g>>) -> Value<'g> {

@@ -123,7 +123,7 @@ impl Head {
         let [head, tail] = ["head_type", "tail_type"].map(|name| g.int_input(name, &[BATCH]));
         let types = cached("head_types", self.types).rows(head)
             + cached("tail_types", self.types).rows(tail);
-        let instance = (self.sentence.apply(sentence) + types).relu();
+        let instance = (self.sentence.apply_quantised(sentence) + types).relu();
         let constraints = cached("constraints", relations);
         let attention = g.op("Gemm", &[instance, constraints], &[Attribute::of_int("transB", 1)]);
         let mut logits = Value::concat(&[attention, self.classifier.apply(instance)]);

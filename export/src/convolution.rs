@@ -70,7 +70,8 @@ impl Convolution {
         let g = x.graph;
         let (scale, zero) = (g.scalar(self.bound / 127.0), g.constant(Element::U8, &[], vec![128]));
         let steps = with_neighbours(g.op("QuantizeLinear", &[x, scale, zero], &[]));
-        self.kernel.times_steps(steps, scale, zero)
+        let [weight, scales] = self.kernel.quantised_matrix(g);
+        g.op("com.microsoft.MatMulIntegerToFloat", &[steps, weight, scale, scales, zero], &[])
     }
 
     fn by_winograd<'g>(&self, x: Value<'g>) -> Value<'g> {

@@ -3,20 +3,13 @@
 use std::ops::Range;
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate, s};
-use relata::format::Precision;
+use relata::format::{Precision, Target};
 
-use crate::Result;
+use crate::bert::Activation;
 use crate::checkpoint::Scope;
+use crate::int8::Quantised;
 use crate::onnx::{Attribute, Element, Graph, Value};
-
-/// Where the values of a layer's input lie.
-#[derive(Clone, Copy)]
-pub enum Spread {
-    /// On both sides of 0.
-    Signed,
-    /// After GELU or ReLU, so above −0.171.
-    Activated,
-}
+use crate::{Result, fused};
 
 /// `x · weight + bias`.
 #[derive(Clone)]
@@ -80,58 +73,19 @@ impl Linear {
         x.matmul(self.matrix(x.graph)) + self.offset(x.graph)
     }
 
-    /// Computes in int8 where the graph does. The input's scale is taken from the whole batch.
+    /// Computes in int8 where the graph does.
     pub fn apply_quantised<'g>(&self, x: Value<'g>) -> Value<'g> {
-        let g = x.graph;
-        if !g.computes_in_int8() {
-            return x.matmul(self.dequantised_matrix(g)) + self.offset(g);
+        match x.graph.computes_in_int8() {
+            true => Quantised::signed(x).through(self),
+            false => x.matmul(self.dequantised_matrix(x.graph)) + self.offset(x.graph),
         }
-        let [weight, scales] = self.quantised_matrix(g);
-        let inputs = [x, weight, scales, g.absent(), self.offset(g)];
-        g.op("com.microsoft.DynamicQuantizeMatMul", &inputs, &[])
-    }
-
-    /// Like [`apply_quantised`](Self::apply_quantised), with a scale for each row of the input. It
-    /// costs a little more, and keeps a few huge rows from coarsening all the others.
-    pub fn apply_quantised_by_row<'g>(&self, x: Value<'g>, spread: Spread) -> Value<'g> {
-        let g = x.graph;
-        if !g.computes_in_int8() {
-            return self.apply_quantised(x);
-        }
-        // The byte that stands for 0, and the least peak at which the bytes below it are enough.
-        let (sizes, zero, least_peak) = match spread {
-            Spread::Signed => (g.op("Abs", &[x], &[]), 128, 1e-6),
-            Spread::Activated => (x, 32, 1.2),
-        };
-        let peaks = g.op("ReduceMax", &[sizes, g.ints(&[-1])], &[]);
-        let step = g.op("Clip", &[peaks, g.scalar(least_peak)], &[])
-            * g.scalar(1.0 / f32::from(255 - zero));
-        let zero = g.constant(Element::U8, &[], vec![zero]);
-        let zeros = g.op("Expand", &[zero, g.op("Shape", &[step], &[])], &[]);
-        let by_row = [("axis", -1), ("block_size", self.weight.nrows() as i64)];
-        let steps = g.op(
-            "QuantizeLinear",
-            &[x, step, zeros],
-            &by_row.map(|(k, v)| Attribute::of_int(k, v)),
-        );
-        self.times_steps(steps, g.scalar(1.0), zero) * step + self.offset(g)
-    }
-
-    /// `(steps − zero) · step · weight`, in integers.
-    pub fn times_steps<'g>(&self, steps: Value<'g>, step: Value<'g>, zero: Value<'g>) -> Value<'g> {
-        let [weight, scales] = self.quantised_matrix(steps.graph);
-        steps.graph.op(
-            "com.microsoft.MatMulIntegerToFloat",
-            &[steps, weight, step, scales, zero],
-            &[],
-        )
     }
 
     pub fn matrix<'g>(&self, g: &'g Graph<'g>) -> Value<'g> {
         g.weight(&self.name, &self.weight)
     }
 
-    fn quantised_matrix<'g>(&self, g: &'g Graph<'g>) -> [Value<'g>; 2] {
+    pub fn quantised_matrix<'g>(&self, g: &'g Graph<'g>) -> [Value<'g>; 2] {
         g.quantised_weight(&self.name, &self.weight, Axis(0))
     }
 
@@ -145,6 +99,24 @@ impl Linear {
 
     pub fn offset<'g>(&self, g: &'g Graph<'g>) -> Value<'g> {
         g.weight(&format!("{}.bias", self.name), &self.bias)
+    }
+}
+
+/// `down(activation(up(x)))`, in int8 where the graph is.
+pub fn feed_forward<'g>(
+    [up, down]: [&Linear; 2],
+    activation: Activation,
+    x: Value<'g>,
+) -> Value<'g> {
+    let activated = || match activation {
+        Activation::Gelu => up.apply_quantised(x).gelu(),
+        Activation::GeluNew => up.apply_quantised(x).fast_gelu(),
+        Activation::Relu => up.apply_quantised(x).relu(),
+    };
+    match (x.graph.computes_in_int8(), activation) {
+        (true, Activation::Gelu) => Quantised::signed(x).through_gelu(up).through(down),
+        (true, _) => Quantised::activated(activated()).through(down),
+        (false, _) => down.apply_quantised(activated()),
     }
 }
 
@@ -203,6 +175,10 @@ impl LayerNorm {
         let g = x.graph;
         let gain = g.weight(&self.name, &self.gain);
         let bias = g.weight(&format!("{}.bias", self.name), &self.bias);
+        if g.target == Target::Cpu {
+            let inputs = [x, residual, gain, bias, g.scalar(self.epsilon)];
+            return g.fused("NormaliseSum", inputs, fused::normalise_sum)[0];
+        }
         let epsilon = Attribute::of_float("epsilon", self.epsilon);
         g.op("com.microsoft.SkipLayerNormalization", &[x, residual, gain, bias], &[epsilon])
     }

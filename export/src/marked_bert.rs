@@ -58,7 +58,6 @@ impl Encoder for MarkedBert {
     }
 
     fn encode<'g>(&self, g: &'g Graph<'g>) -> Value<'g> {
-        let states = self.bert.encode(g, None).last.reshape(&[-1, self.bert.hidden as i64]);
-        states.rows(g.int_input("markers", &[BATCH, Dim::Fixed(2)])).reshape(&[0, -1])
+        self.bert.encode_rows(g.int_input("markers", &[BATCH, Dim::Fixed(2)])).reshape(&[0, -1])
     }
 }

@@ -14,7 +14,7 @@ use crate::checkpoint::{ANY, Checkpoint, Scope, read_json};
 use crate::convolution::Convolution;
 use crate::layers::{Embedding, Linear, product};
 use crate::onnx::{Dim, Graph, Value};
-use crate::{Error, Result};
+use crate::{Error, Result, fused};
 
 const ROWS: Dim = Dim::Named("rows");
 
@@ -78,26 +78,34 @@ impl Pcnn {
     /// `a = σ(linear1(λ·xe))` and `x = a⊙xe + (1−a)⊙tanh(linear2(xp))`.
     fn embed<'g>(&self, g: &'g Graph<'g>) -> Value<'g> {
         let per_row = |name| g.int_input(name, &[ROWS]);
-        let (word, sentence) = (self.words.look_up(per_row("words")), per_row("sentence"));
+        let words = self.words.look_up(g.int_input("distinct_words", &[Dim::Named("distinct")]));
         let entity_words = g.int_input("entity_words", &[BATCH, Dim::Fixed(2)]);
         let entities = self.words.look_up(entity_words).reshape(&[0, -1]);
         let [from_head, from_tail] = &self.placed_of_distances;
-        let distances = g.weight("Embedding.from_head", from_head).rows(per_row("from_head"))
-            + g.weight("Embedding.from_tail", from_tail).rows(per_row("from_tail"));
-
-        let named = Value::concat(&[word, entities.rows(sentence)]);
-        let placed = word.gemm(self.placed_of_word.matrix(g), distances).tanh();
-        let entity_gate = self.gate_of_entities.apply(entities).rows(sentence);
-        let gate = word.gemm(self.gate_of_word.matrix(g), entity_gate).sigmoid();
-        (placed + gate * (named - placed)) * g.float_input("is_real", &[ROWS, Dim::Fixed(1)])
+        let inputs = [
+            words,
+            words.matmul(self.gate_of_word.matrix(g)),
+            words.matmul(self.placed_of_word.matrix(g)),
+            per_row("word"),
+            entities,
+            self.gate_of_entities.apply(entities),
+            per_row("sentence"),
+            g.weight("Embedding.from_head", from_head),
+            per_row("from_head"),
+            g.weight("Embedding.from_tail", from_tail),
+            per_row("from_tail"),
+            g.float_input("is_real", &[ROWS, Dim::Fixed(1)]),
+        ];
+        g.fused("GateWords", inputs, fused::gate_words)[0]
     }
 
-    /// The maximum of each piece, through groups of rows. An empty piece gives 0.
+    /// The maximum of each piece. An empty piece gives 0.
     fn pool<'g>(&self, features: Value<'g>) -> Value<'g> {
         let (g, pieces) = (features.graph, Dim::Named("pieces"));
         let group_rows = g.int_input("group_rows", &[Dim::Named("groups"), Dim::Named("group")]);
         let piece_groups = g.int_input("piece_groups", &[pieces, Dim::Named("piece")]);
-        let peaks = features.rows(group_rows).max_over(1).rows(piece_groups).max_over(1);
+        let inputs = [features, group_rows, piece_groups];
+        let [peaks] = g.fused("MaxOfPieces", inputs, fused::max_of_pieces);
         // The bias is the same for every row, so it can wait until they are pooled.
         (peaks + self.convolution.bias(g)).relu()
             * g.float_input("has_words", &[pieces, Dim::Fixed(1)])

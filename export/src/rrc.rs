@@ -2,15 +2,15 @@
 
 use ndarray::{Array1, Array2, Axis};
 use relata::format::{
-    self, Architecture, OBJECT_TYPE, Objects, RULED_OUT, RrcSettings, Stage, WindowSizes,
+    self, Architecture, OBJECT_TYPE, Objects, RULED_OUT, RrcSettings, Stage, Target, WindowSizes,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{Archive, Description};
-use crate::bert::{BATCH, Bert, TOKENS};
+use crate::bert::{Activation, BATCH, Bert, TOKENS};
 use crate::checkpoint::{ANY, Checkpoint, Scope, compact_tokenizer, read_json, read_text};
-use crate::layers::{LayerNorm, Linear};
-use crate::onnx::{Dim, Graph};
+use crate::layers::{LayerNorm, Linear, feed_forward};
+use crate::onnx::{Dim, Graph, Value};
 use crate::{Error, Result};
 
 /// Measured: see "Windows" in `docs/performance.md`.
@@ -20,6 +20,9 @@ const OVERLAP_TOKENS: usize = 32;
 pub const CASES: usize = 3;
 /// Of the pair block's norms. It is PyTorch's default.
 pub const NORM_EPSILON: f32 = 1e-5;
+
+const WINDOWS: Dim = Dim::Named("windows");
+const QUERIES: Dim = Dim::Named("queries");
 
 /// `rrc.json`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -100,6 +103,7 @@ pub fn export(checkpoint: &Checkpoint, archive: &mut Archive) -> Result<Descript
     archive.add(format::TOKENIZER, tokenizer.into_bytes());
     archive.add_stage(Stage::Encoder, |g| model.encoder(g));
     archive.add_stage(Stage::Pairs, |g| model.pairs(g));
+    archive.add_graph(format::PICK, Target::Gpu, |g| model.pick(g));
     Ok(Description {
         architecture: Architecture::Rrc(settings.settings(model.distances.nrows() / 2)),
         threshold: settings.threshold,
@@ -159,10 +163,10 @@ impl Rrc {
         let cases =
             g.weight("case.weight", &self.cases).rows(g.int_input("cases", &[BATCH, TOKENS]));
         let states = self.bert.encode(g, Some(cases));
-        let output =
-            |name, value, width| g.output(name, value, &[BATCH, TOKENS, Dim::Fixed(width)]);
-        output("tags", self.tagger.apply(states.last), self.tagger.outputs());
+        let shape = |width| [BATCH, TOKENS, Dim::Fixed(width)];
+        g.output("tags", self.tagger.apply(states.last), &shape(self.tagger.outputs()));
 
+        let output = |name, value, width| g.state_output(name, value, &shape(width));
         let [subjects, objects] =
             self.query_parts.apply_quantised(states.last).split([self.width; 2]);
         let memory = self.memory.apply_quantised(states.last_but_one);
@@ -176,25 +180,40 @@ impl Rrc {
         output("key_bias", padding.map_or(key_bias, |padding| key_bias + padding), 1);
     }
 
-    /// Each query names a subject's two ends and a token, as rows of the whole batch.
+    /// Each query names a subject's two ends and a token, as rows of the encoder's whole batch.
     fn pairs<'g>(&self, g: &'g Graph<'g>) {
-        let state = |name, width| g.float_input(name, &[BATCH, TOKENS, Dim::Fixed(width)]);
+        let state = |name, width| g.state_input(name, &[BATCH, TOKENS, Dim::Fixed(width)]);
         let table = |name| state(name, self.width).reshape(&[-1, self.width as i64]);
-        let queries = Dim::Named("queries");
-        let index = |name| g.int_input(name, &[BATCH, queries]);
+        // A GPU holds the states of a whole batch, and is told which windows are asked about.
+        let windows = (g.target == Target::Gpu).then(|| g.int_input("windows", &[WINDOWS]));
+        let memory = |name, width| windows.into_iter().fold(state(name, width), Value::rows);
+        let index = |name| g.int_input(name, &[WINDOWS, QUERIES]);
 
         let subjects = table("subjects");
         let x = subjects.rows(index("subject_first"))
             + subjects.rows(index("subject_last"))
             + table("objects").rows(index("place"))
             + g.weight("distance.weight", &self.distances).rows(index("distance"));
-        let keys = state("keys", self.width).transpose(&[0, 2, 1]);
-        let weights = (x.matmul(keys) + state("key_bias", 1).reshape(&[0, 1, -1])).softmax();
-        let x = self.attention_norm.of_sum(weights.matmul(state("values", self.width)), x);
-        let x = self
-            .output_norm
-            .of_sum(self.down.apply_quantised(self.up.apply_quantised(x).gelu()), x);
+        let keys = memory("keys", self.width).transpose(&[0, 2, 1]);
+        let weights = (x.matmul(keys) + memory("key_bias", 1).reshape(&[0, 1, -1])).softmax();
+        let x = self.attention_norm.of_sum(weights.matmul(memory("values", self.width)), x);
+        let x =
+            self.output_norm.of_sum(feed_forward([&self.up, &self.down], Activation::Gelu, x), x);
         let logits = self.start_and_end.apply_quantised(x);
-        g.output("logits", logits, &[BATCH, queries, Dim::Fixed(self.start_and_end.outputs())]);
+        g.state_output("logits", logits, &self.logits_shape());
+        if g.target == Target::Gpu {
+            g.output("peaks", logits.max_over(-1), &[WINDOWS, QUERIES]);
+        }
+    }
+
+    fn pick<'g>(&self, g: &'g Graph<'g>) {
+        let (picked, width) = (Dim::Named("picked"), self.start_and_end.outputs());
+        let logits = g.state_input("logits", &self.logits_shape()).reshape(&[-1, width as i64]);
+        let rows = logits.rows(g.int_input("rows", &[picked]));
+        g.output("picked", rows, &[picked, Dim::Fixed(width)]);
+    }
+
+    fn logits_shape(&self) -> [Dim; 3] {
+        [WINDOWS, QUERIES, Dim::Fixed(self.start_and_end.outputs())]
     }
 }

@@ -3,8 +3,6 @@
 //! The exporter folds layers together. They come back as the product and an identity, which
 //! computes the same.
 
-use std::io::Cursor;
-
 use ndarray::{Array1, Array2, ArrayD, ArrayView1, ArrayView2, Axis, Ix1, Ix2, s};
 use prost::Message;
 use relata::features::ModelFile;
@@ -31,20 +29,24 @@ pub struct Unfolded {
 
 /// The checkpoint of the RRC model file in `bytes`, to the precision that the file has.
 pub fn unfold(bytes: &[u8]) -> Result<Unfolded> {
-    let file = ModelFile::read(Cursor::new(bytes)).map_err(|error| Error(error.to_string()))?;
+    let file = ModelFile::parse(bytes).map_err(|error| Error(error.to_string()))?;
     unfold_file(&file).ok_or_else(|| Error("it is not an RRC model that relata exported".into()))
 }
 
-fn unfold_file(file: &ModelFile) -> Option<Unfolded> {
+fn unfold_file(file: &ModelFile<'_>) -> Option<Unfolded> {
     let Architecture::Rrc(settings) = &file.manifest.architecture else { return None };
-    let graph = |stage: Stage| Model::decode(file.entry(&stage.entry(Target::Cpu)).ok()?).ok();
-    let (encoder, pairs) = (graph(Stage::Encoder)?.graph, graph(Stage::Pairs)?.graph);
+    let graph = |stage: Stage, target| {
+        Model::decode(file.entry(&stage.entry(target)).ok()?).ok().map(|model| model.graph)
+    };
+    let (encoder, pairs) = (graph(Stage::Encoder, Target::Cpu)?, graph(Stage::Pairs, Target::Cpu)?);
     let weights = file.entry(format::WEIGHTS).ok()?;
     let stored = (encoder.initializer.iter().chain(&pairs.initializer))
         .filter_map(|tensor| Some((tensor.name.clone(), stored_values(tensor, weights)?)));
     let mut layers = Layers { stored: stored.collect(), tensors: Tensors::new() };
 
-    let attribute = |name| encoder.node.iter().flat_map(|n| &n.attribute).find(|a| a.name == name);
+    let on_gpu = graph(Stage::Encoder, Target::Gpu)?;
+    let attributes = || encoder.node.iter().chain(&on_gpu.node).flat_map(|node| &node.attribute);
+    let attribute = |name| attributes().find(|attribute| attribute.name == name);
     let uses = |op| encoder.node.iter().any(|node| node.op_type == op);
     let activations = [("FastGelu", Activation::GeluNew), ("Relu", Activation::Relu)];
     let bert = BertConfig {

@@ -63,17 +63,17 @@ enum Over {
 }
 
 impl Rows {
-    pub fn add(&mut self, source: Source, row: &[f32]) {
+    pub fn add(&mut self, source: Source, row: Box<[f32]>) {
         *self = match std::mem::take(self) {
-            Self::None => Self::One(source, row.into()),
-            Self::One(first, own) => Self::Few(vec![(first, own), (source, row.into())]),
+            Self::None => Self::One(source, row),
+            Self::One(first, own) => Self::Few(vec![(first, own), (source, row)]),
             Self::Few(mut rows) if rows.len() < row.len() / 2 => {
-                rows.push((source, row.into()));
+                rows.push((source, row));
                 Self::Few(rows)
             }
             rows => {
                 let mut pooled = rows.into_pooled(row.len() / 2);
-                pooled.add(source, row, 1.0);
+                pooled.add(source, &row, 1.0);
                 Self::Pooled(pooled)
             }
         };
@@ -86,7 +86,7 @@ impl Rows {
                 pooled.merge(&other);
                 *self = Self::Pooled(pooled);
             }
-            rows => rows.unpooled().for_each(|(source, row)| self.add(source, row)),
+            rows => rows.unpooled().for_each(|(source, row)| self.add(source, row.into())),
         }
     }
 
@@ -225,7 +225,8 @@ mod tests {
 
     fn bag(sentences: impl Iterator<Item = u64>) -> Rows {
         let (mut rows, types) = (Rows::None, [EntityType::new(0, TypedBy::Caller); 2]);
-        sentences.for_each(|n| rows.add(Source { origin: Origin::Instance(n), types }, &row(n)));
+        sentences
+            .for_each(|n| rows.add(Source { origin: Origin::Instance(n), types }, row(n).into()));
         rows
     }
 

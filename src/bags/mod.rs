@@ -6,6 +6,7 @@
 
 mod attention;
 mod fact;
+mod filter;
 mod instances;
 mod pair;
 mod rank;
@@ -15,19 +16,18 @@ mod sightings;
 
 use attention::Rows;
 pub use fact::{Fact, Party, Quote};
+use filter::Filter;
 use indexmap::{IndexMap, IndexSet};
 use pair::Pair;
 use sightings::Sightings;
 
+use crate::cgre::Packing;
 use crate::corpus::{Claim, Reader, Sighting};
-use crate::format::RULED_OUT;
 use crate::options::Selection;
 use crate::workers::rounds;
-use crate::{Document, EntityType, Error, ErrorKind, Instance, Model, Options, Result, ScoredBag};
+use crate::{Document, Error, ErrorKind, Instance, Model, Options, Result, ScoredBag};
 
-/// The sentences that each worker takes in one round. This bounds the working memory.
-const ROUND: usize = 1024;
-/// The same for the text of documents.
+/// The text that each worker takes in one round. This bounds the working memory.
 const ROUND_BYTES: usize = 128 << 10;
 /// Counted for each document, so that empty ones fill a round too.
 const DOCUMENT_BYTES: usize = 64;
@@ -92,11 +92,22 @@ impl Bags {
     /// Adds each instance to its bag. Returns those that were left out, each one's
     /// [`source`](Instance::source) and why. If the call itself fails, some may have been added.
     pub fn add(&mut self, instances: &[Instance<'_>]) -> Result<Vec<(u64, Error)>> {
-        let mut rejected = Vec::new();
-        for round in instances.chunks(ROUND * self.model.threads()) {
-            self.options.cancel.check()?;
-            rejected.extend(self.add_instances(round)?);
-        }
+        let Self { model, options, bags, .. } = self;
+        let (scorer, workers, mut rejected) = (model.scorer()?, model.workers(), Vec::new());
+        let rounds = instances.chunks(scorer.round(workers));
+        workers.pipeline(
+            rounds.map(|round| instances::prepare(model, options, round)),
+            |(prepared, round)| {
+                Ok((scorer.rows(prepared, Packing::Tight, workers, &options.cancel)?, round))
+            },
+            |(rows, round)| {
+                rejected.extend(round.rejected);
+                for ((pair, source), mut row) in round.places.into_iter().zip(rows) {
+                    Filter::new(model, options).apply(&mut row, source.types);
+                    bags.entry(pair).or_default().instances.add(source, row.into());
+                }
+            },
+        )?;
         Ok(rejected)
     }
 
@@ -203,19 +214,8 @@ impl Bags {
         })
     }
 
-    /// Whether the hard filter, if it is on, lets `relation` hold between these types.
-    fn allows(&self, relation: usize, types: [EntityType; 2]) -> bool {
-        let pairs = self.model.type_pairs().filter(|_| self.options.hard_filter && relation > 0);
-        pairs.is_none_or(|pairs| pairs[relation - 1].contains(&types.map(EntityType::kind)))
-    }
-
-    /// Neither attends to a sentence for a relation that it cannot have, nor classes it as one.
-    fn filter(&self, row: &mut [f32], types: [EntityType; 2]) {
-        let relations = if self.options.hard_filter { row.len() / 2 } else { 0 };
-        for relation in (0..relations).filter(|&relation| !self.allows(relation, types)) {
-            row[relation] -= RULED_OUT;
-            row[relations + relation] -= RULED_OUT;
-        }
+    fn filter(&self) -> Filter<'_> {
+        Filter::new(&self.model, &self.options)
     }
 
     fn sightings_of(&mut self, ids: &[impl AsRef<str>; 2]) -> (usize, &mut Sightings) {

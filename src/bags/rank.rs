@@ -47,7 +47,7 @@ impl Bags {
         let (was_extracted, ids) = (scored.bag.was_extracted(), OnceCell::new());
         let fact = |relation: usize| {
             let claim = scored.bag.claims().iter().find(|claim| claim.relation == relation);
-            let claim = claim.filter(|claim| self.allows(relation, claim.sighting.types));
+            let claim = claim.filter(|claim| self.filter().allows(relation, claim.sighting.types));
             let bag_score = scored.attention.as_ref().map(|attention| attention.scores[relation]);
             let triple_score = claim.map(|claim| claim.score);
             let score = match was_extracted && self.extracted[relation] {
@@ -56,7 +56,8 @@ impl Bags {
             };
             let score = score.filter(|&score| score > self.selection.threshold)?;
             let evidence = evidence(scored, relation, claim);
-            let best = evidence.first().filter(|best| self.allows(relation, best.types))?;
+            let best =
+                evidence.first().filter(|best| self.filter().allows(relation, best.types))?;
             let ids = ids.get_or_init(|| scored.pair.ids().map(Arc::<str>::from));
             let names = best.sighting.map_or(ids, |sighting| &sighting.names);
             let [subject, object] = [0, 1].map(|side| Party {

@@ -1,7 +1,7 @@
 //! Scores bags, a round at a time.
 
 use super::attention::{Attention, Origin, Source};
-use super::{Bag, Bags, Pair, ROUND};
+use super::{Bag, Bags, Pair};
 use crate::cgre::{Packing, Prepared, Sentence};
 use crate::corpus::Sighting;
 use crate::options::Selection;
@@ -9,6 +9,8 @@ use crate::workers::rounds;
 use crate::{Cancel, Evidence, Model, Result, ScoredBag};
 
 const NA: usize = 0;
+/// Bags are reported after so many of the scorer's rounds, which overlap each other.
+const ROUNDS_PER_REPORT: usize = 4;
 
 /// A bag with the scorer's view of it.
 pub(super) struct Scored<'a> {
@@ -29,7 +31,8 @@ impl Bags {
     ) -> impl Iterator<Item = Result<Vec<T>>> {
         let (workers, width) = (self.model.workers(), 2 * self.model.relations().len());
         let cost = |(_, bag): &(_, &Bag)| bag.held().len().max(1);
-        rounds(bags, ROUND * workers.threads(), cost).map(move |round| {
+        let round = self.model.scorer().map_or(1, |scorer| scorer.round(workers));
+        rounds(bags, ROUNDS_PER_REPORT * round, cost).map(move |round| {
             self.options.cancel.check()?;
             let held = round.iter().flat_map(|(_, bag)| bag.held());
             let rows = rows(&self.model, held, &self.options.cancel)?;
@@ -48,7 +51,7 @@ impl Bags {
         let mut more = Vec::with_capacity(counts.len());
         for (place, row) in rows.chunks_mut(2 * relations).enumerate() {
             let types = bag.held()[place].types;
-            self.filter(row, types);
+            self.filter().apply(row, types);
             if counts[place] > 0.0 {
                 more.push((
                     Source { origin: Origin::Sighting(place), types },
@@ -68,12 +71,18 @@ pub(super) fn rows<'a>(
     cancel: &Cancel,
 ) -> Result<Vec<f32>> {
     let (scorer, sightings) = (model.scorer()?, sightings.collect::<Vec<_>>());
-    let prepared = model.workers().map_light(&sightings, |sighting| {
+    let (workers, mut rows) = (model.workers(), Vec::new());
+    let prepare = |sighting: &&Sighting| {
         let sentence = Sentence::from_raw(&sighting.passage.text, sighting.spans());
         Ok(Prepared { tokens: scorer.tokens(&sentence)?, types: sighting.types })
-    })?;
-    let prepared: Vec<_> = prepared.into_iter().collect::<Result<_>>()?;
-    scorer.rows(&prepared, Packing::Tiled, model.workers(), cancel)
+    };
+    let rounds = sightings.chunks(scorer.round(workers));
+    workers.pipeline(
+        rounds.map(|round| workers.map_light(round, prepare)?.into_iter().collect()),
+        |prepared| scorer.rows(prepared, Packing::Tiled, workers, cancel),
+        |more| more.iter().for_each(|row| rows.extend_from_slice(row)),
+    )?;
+    Ok(rows)
 }
 
 impl Scored<'_> {

@@ -13,16 +13,18 @@ pub(crate) use word_input::Packing;
 pub use word_input::{Packed, WordInput};
 
 use crate::format::{self, CgreSettings, SentenceEncoder, Stage};
-use crate::model::{Batching, Loader};
-use crate::runtime::{Inputs, Session};
-use crate::workers::Workers;
+use crate::model::{Batching, Loader, Queue, Sequence};
+use crate::runtime::{Inputs, Residents, Session};
+use crate::workers::{Workers, beside_own_thread};
 use crate::{Cancel, Device, EntityType, Result};
+
+/// Fewer than most sentences have, so that a round's batches are enough.
+const TOKENS_PER_SENTENCE: usize = 16;
 
 pub(crate) struct Scorer {
     input: Input,
-    graph: Session,
-    constraints: Constraints,
-    batching: Batching,
+    pub graph: Session,
+    queue: Queue<Prepared, Vec<f32>>,
     relations: usize,
 }
 
@@ -46,37 +48,36 @@ pub(crate) struct Prepared {
     pub types: [EntityType; 2],
 }
 
-/// The outputs of the constraint graph, which depend on no sentence.
-struct Constraints(Inputs<'static>);
-
-impl Constraints {
-    fn encode(loader: &Loader<'_>) -> Result<Self> {
-        let graph = loader.session(format::CONSTRAINTS, Device::Cpu)?;
-        let outputs = graph.run(&Inputs::default())?;
-        let (types, relations) = (&loader.file.manifest.types, &loader.file.manifest.relations);
-        let tables = [("head_types", types), ("tail_types", types), ("constraints", relations)];
-        let cached = tables.into_iter().try_fold(Inputs::default(), |inputs, (name, labels)| {
-            let table = outputs.rows(name, labels.len())?;
-            Ok(inputs.floats(name, &[labels.len(), table.len() / labels.len()], table.to_vec()))
-        });
-        cached.map(Self)
+impl Sequence for Prepared {
+    fn length(&self) -> usize {
+        self.tokens.ids.len()
     }
 }
 
 impl Scorer {
     pub fn load(loader: &Loader<'_>, settings: &CgreSettings) -> Result<Self> {
-        let graph = loader.stage(Stage::Sentence)?;
-        let (input, batching) = match settings.sentence_encoder {
-            SentenceEncoder::Bert => (
-                Input::Bert(BertInput::load(loader, settings)?),
-                Batching::for_bert(loader, &graph),
-            ),
-            SentenceEncoder::Pcnn | SentenceEncoder::Cnn => {
-                (Input::Words(WordInput::load(loader, settings)?), Batching::packed(loader))
-            }
+        let input = || match settings.sentence_encoder {
+            SentenceEncoder::Bert => BertInput::load(loader, settings).map(Input::Bert),
+            _ => WordInput::load(loader, settings).map(Input::Words),
+        };
+        let (input, graph) = beside_own_thread(input, || {
+            // The constraint graph depends on no sentence, so it runs once.
+            let constraints =
+                loader.session(format::CONSTRAINTS, Device::Cpu, Residents::default())?;
+            let constants = Some(constraints.run(&Inputs::default())?);
+            loader.stage(Stage::Sentence, Residents { constants, states: &[] })
+        })?;
+        let batching = match input {
+            Input::Bert(_) => Batching::for_bert(loader, &graph),
+            Input::Words(_) => Batching::packed(loader.device),
         };
         let relations = loader.file.manifest.relations.len();
-        Ok(Self { input, graph, constraints: Constraints::encode(loader)?, batching, relations })
+        Ok(Self { input, graph, queue: Queue::new(batching), relations })
+    }
+
+    /// The sentences to prepare at once. This bounds the working memory.
+    pub fn round(&self, workers: Workers) -> usize {
+        self.queue.batching.round_tokens(workers) / TOKENS_PER_SENTENCE
     }
 
     pub fn unknown_words(&self, text: &str) -> Result<[usize; 2]> {
@@ -93,42 +94,38 @@ impl Scorer {
         }
     }
 
-    /// For each instance in turn, an attention logit and then a class logit for each relation.
+    /// For each instance, an attention logit and then a class logit for each relation.
     pub fn rows(
         &self,
-        instances: &[Prepared],
+        instances: Vec<Prepared>,
         packing: Packing,
         workers: Workers,
         cancel: &Cancel,
-    ) -> Result<Vec<f32>> {
-        let width = 2 * self.relations;
-        let mut rows = vec![0.0; instances.len() * width];
-        let jobs = instances.iter().zip(rows.chunks_mut(width)).collect();
-        let batches = self.batching.group(jobs, |(prepared, _)| match &self.input {
-            Input::Words(input) => input.rows(&prepared.tokens),
-            Input::Bert(_) => prepared.tokens.ids.len(),
-        });
+    ) -> Result<Vec<Vec<f32>>> {
+        let mut rows = vec![Vec::new(); instances.len()];
+        let jobs = instances.into_iter().zip(&mut rows).collect();
+        let batches = self.queue.batching.group(jobs, |(prepared, _)| prepared.length());
         workers.map(batches, |batch| {
             cancel.check()?;
-            let tokens: Vec<_> = batch.iter().map(|(prepared, _)| &prepared.tokens).collect();
-            let types = |side: usize| {
-                batch.iter().map(|(p, _)| p.types[side].kind() as i32).collect::<Vec<_>>()
-            };
-            let sentences = match &self.input {
-                Input::Words(input) => input.inputs(&tokens, packing),
-                Input::Bert(_) => BertInput::inputs(&tokens),
-            };
-            let inputs = (self.constraints.0.borrowed().and(sentences))
-                .ints("head_type", &[batch.len()], types(0))
-                .ints("tail_type", &[batch.len()], types(1));
-            let outputs = self.graph.run(&inputs)?;
-            let logits = outputs.matrix("logits", batch.len(), width)?.chunks(width);
-            batch
-                .into_iter()
-                .zip(logits)
-                .for_each(|((_, row), logits)| row.copy_from_slice(logits));
+            let (batch, rows): (_, Vec<_>) = batch.into_iter().unzip();
+            let logits = self.queue.run(batch, |batch| self.run(batch, packing))?;
+            rows.into_iter().zip(logits).for_each(|(row, logits)| *row = logits);
             Ok(())
         })?;
         Ok(rows)
+    }
+
+    fn run(&self, batch: &[Prepared], packing: Packing) -> Result<Vec<Vec<f32>>> {
+        let tokens: Vec<_> = batch.iter().map(|prepared| &prepared.tokens).collect();
+        let types = |side: usize| Vec::from_iter(batch.iter().map(|p| p.types[side].kind() as i32));
+        let sentences = match &self.input {
+            Input::Words(input) => input.inputs(&tokens, packing),
+            Input::Bert(_) => BertInput::inputs(&tokens),
+        };
+        let shape = [batch.len()];
+        let inputs =
+            sentences.ints("head_type", &shape, types(0)).ints("tail_type", &shape, types(1));
+        let (outputs, width) = (self.graph.run(&inputs)?, 2 * self.relations);
+        Ok(outputs.matrix("logits", batch.len(), width)?.chunks(width).map(Vec::from).collect())
     }
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use super::Tokens;
 use super::fit::keep_both;
@@ -92,7 +94,7 @@ impl WordInput {
     }
 
     /// The rows that a sentence takes: its words, its padding, and the blank that ends it.
-    pub(super) fn rows(&self, tokens: &Tokens) -> usize {
+    fn rows(&self, tokens: &Tokens) -> usize {
         // PCNN pools real words only, and the last one sees one padded place. CNN pools padding
         // too: after a word, among padding, and before the end.
         let padding = if self.is_piecewise() { 1 } else { 3 };
@@ -141,7 +143,13 @@ impl WordInput {
         let Packed { words, distances, sentence, is_real, entity_words, pieces } =
             self.pack_as(batch, packing);
         let (rows, [from_head, from_tail]) = ([words.len()], distances);
+        // A word's share of the gate is found once, however many rows and pairs it is in.
+        let mut distinct = IndexSet::with_capacity_and_hasher(words.len(), RandomState::default());
+        let word: Vec<_> = words.iter().map(|&id| distinct.insert_full(id).0 as i32).collect();
         let inputs = Inputs::default()
+            .ints("distinct_words", &[distinct.len()], Vec::from_iter(distinct))
+            .ints("word", &rows, word)
+            // Formats 1 to 3 take this in place of those two.
             .ints("words", &rows, words)
             .ints("from_head", &rows, from_head)
             .ints("from_tail", &rows, from_tail)

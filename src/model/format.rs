@@ -10,8 +10,8 @@ use crate::EntityType;
 use crate::rrc::tag_count;
 pub use crate::stored::write_zip;
 
-/// The newest format that this release reads.
-pub const VERSION: u32 = 3;
+/// The format that this release writes, and the newest that it reads.
+pub const VERSION: u32 = 4;
 /// The entry that holds the [`Manifest`].
 pub const MANIFEST: &str = "manifest.json";
 /// The entry that every graph takes its weights from.
@@ -24,6 +24,8 @@ pub const WORDS: &str = "words.json";
 pub const GAZETTEER: &str = "gazetteer.txt";
 /// CGRE's constraint graph encoder, which runs once, on the CPU.
 pub const CONSTRAINTS: &str = "constraints.onnx";
+/// Takes chosen rows from RRC's logits, so that the rest never leave a GPU.
+pub const PICK: &str = "pick.gpu.onnx";
 /// The word id of words that the vocabulary lacks is under this key of [`WORDS`].
 pub const UNKNOWN_WORD: &str = "[UNK]";
 /// The word id of padding is under this key of [`WORDS`].
@@ -31,6 +33,10 @@ pub const PADDING_WORD: &str = "[PAD]";
 /// The tokens that open and close the head, then the tail, for CGRE's BERT encoder.
 pub const MARKERS: [&str; 4] = ["[unused0]", "[unused1]", "[unused2]", "[unused3]"];
 
+/// The ONNX domain of the functions that the runtime has CPU kernels for.
+pub const FUSED_DOMAIN: &str = "relata.fused";
+/// The step of a quantised row of zeros.
+pub const LEAST_STEP: f32 = 1e-8;
 /// Taken from a logit to rule its choice out. It fits in f16.
 pub const RULED_OUT: f32 = 1e4;
 /// The type of an object that is no subject, with [`Objects::Tokens`].
@@ -66,7 +72,7 @@ impl Stage {
 pub(crate) fn is_entry(name: &str) -> bool {
     let is_of =
         |stage: Stage| [Target::Cpu, Target::Gpu].into_iter().any(|t| stage.entry(t) == name);
-    [MANIFEST, WEIGHTS, TOKENIZER, WORDS, GAZETTEER, CONSTRAINTS].contains(&name)
+    [MANIFEST, WEIGHTS, TOKENIZER, WORDS, GAZETTEER, CONSTRAINTS, PICK].contains(&name)
         || [Stage::Encoder, Stage::Pairs, Stage::Sentence].into_iter().any(is_of)
 }
 
@@ -220,17 +226,6 @@ pub enum GraphEncoder {
     Gat,
     /// GraphSAGE.
     Sage,
-}
-
-impl Architecture {
-    /// The oldest format that can hold it, which is the one that it is written in.
-    pub fn format(&self) -> u32 {
-        match self {
-            Self::Tagger(_) => 3,
-            Self::Rrc(rrc) if rrc.reflexive || rrc.objects == Objects::Tokens => 2,
-            _ => 1,
-        }
-    }
 }
 
 const LENGTHS: std::ops::RangeInclusive<usize> = 8..=1 << 16;

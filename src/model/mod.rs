@@ -5,24 +5,26 @@ mod config;
 mod defaults;
 mod file;
 pub mod format;
+mod loader;
+mod queue;
 
-use std::fs::File;
-use std::io::{BufReader, Cursor};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use batching::{Batching, bert_inputs, padded};
+pub(crate) use batching::{Batching, Sequence, bert_inputs, padded};
 pub use config::Config;
 #[cfg(feature = "default-models")]
 pub use defaults::DEFAULT_EXTRACTOR;
 pub use file::ModelFile;
 pub(crate) use file::damaged;
-use format::{Architecture, Manifest, Stage, Target};
+use format::{Architecture, Manifest};
+pub(crate) use loader::Loader;
+pub(crate) use queue::Queue;
 
 use crate::cgre::Scorer;
 use crate::rrc::Extractor;
-use crate::runtime::{Runtime, Session};
-use crate::text::Tokenizer;
+use crate::runtime::{Placement, Runtime};
 use crate::typing::Typing;
 use crate::workers::{Workers, on_own_thread};
 use crate::{
@@ -52,25 +54,23 @@ impl Model {
     /// Opens a `.relata` file.
     pub fn open(path: impl AsRef<Path>, config: &Config) -> Result<Self> {
         let path = path.as_ref();
-        let open = || match File::open(path) {
-            Ok(_) if path.is_dir() => Err(ErrorKind::Io
-                .error("this is a folder; `relata export` makes a model file of a checkpoint")),
-            Ok(file) => ModelFile::read(BufReader::new(file)),
-            Err(error) => Err(ErrorKind::Io.error(error)),
-        };
-        on_own_thread(|| Self::load(open().map_err(|error| error.about(path.display()))?, config))
+        on_own_thread(|| {
+            let about = |error: crate::Error| error.about(path.display());
+            let bytes = file::read(path).map_err(about)?;
+            Self::load(ModelFile::parse(&bytes).map_err(about)?, config)
+        })
     }
 
     /// Opens a `.relata` file that is in memory. The bytes are not needed afterwards.
     pub fn from_bytes(bytes: &[u8], config: &Config) -> Result<Self> {
-        on_own_thread(|| Self::load(ModelFile::read(Cursor::new(bytes))?, config))
+        on_own_thread(|| Self::load(ModelFile::parse(bytes)?, config))
     }
 
-    fn load(file: ModelFile, config: &Config) -> Result<Self> {
+    fn load(file: ModelFile<'_>, config: &Config) -> Result<Self> {
         let workers = Workers::new(config.threads)?;
         let typing = typing(&file, config.clone())?;
         let runtime = Runtime::get(config)?;
-        let load_on = |device| Ok((Loader { file: &file, runtime, device }.job()?, device));
+        let load_on = |device| Ok((Job::load(&Loader { file: &file, runtime, device })?, device));
         let (job, device) = match config.device {
             Device::Auto => Device::TRIED_BY_AUTO
                 .into_iter()
@@ -118,13 +118,15 @@ impl Model {
         self.0.workers.threads()
     }
 
-    /// The manifest, with the device, thread count and runtime in use, as a JSON object.
+    /// The manifest, with the device, the placement of each graph's nodes, the thread count and the
+    /// runtime in use, as a JSON object.
     pub fn info(&self) -> String {
         #[derive(serde::Serialize)]
         struct Info<'a> {
             #[serde(flatten)]
             manifest: Manifest,
             device: String,
+            placement: BTreeMap<&'static str, Placement>,
             threads: usize,
             runtime: &'a str,
             runtime_path: &'a str,
@@ -132,6 +134,7 @@ impl Model {
         let info = Info {
             manifest: Manifest { type_pairs: None, ..self.0.manifest.clone() },
             device: self.0.device.to_string(),
+            placement: self.0.job.placement(),
             threads: self.threads(),
             runtime: &self.0.runtime.version,
             runtime_path: &self.0.runtime.path.to_string_lossy(),
@@ -244,7 +247,7 @@ impl Model {
     }
 }
 
-fn typing(file: &ModelFile, mut config: Config) -> Result<Typing> {
+fn typing(file: &ModelFile<'_>, mut config: Config) -> Result<Typing> {
     let Manifest { types, other_type, architecture, .. } = &file.manifest;
     if let (None, Ok(table)) = (&config.gazetteer, file.entry(format::GAZETTEER)) {
         config.gazetteer(Gazetteer::read(table).map_err(damaged)?);
@@ -254,38 +257,20 @@ fn typing(file: &ModelFile, mut config: Config) -> Result<Typing> {
     Typing::new(types.clone(), other_type.as_deref(), &config)
 }
 
-/// Opens the parts of a model file on one device.
-#[derive(Clone, Copy)]
-pub(crate) struct Loader<'a> {
-    pub file: &'a ModelFile,
-    runtime: &'static Runtime,
-    device: Device,
-}
-
-impl Loader<'_> {
-    fn job(&self) -> Result<Job> {
-        Ok(match &self.file.manifest.architecture {
-            Architecture::Rrc(settings) => Job::Extract(Extractor::load(self, settings)?),
-            Architecture::Tagger(settings) => Job::Extract(Extractor::tagger(self, settings)?),
-            Architecture::Cgre(settings) => Job::Score(Scorer::load(self, settings)?),
+impl Job {
+    fn load(loader: &Loader<'_>) -> Result<Self> {
+        Ok(match &loader.file.manifest.architecture {
+            Architecture::Rrc(settings) => Self::Extract(Extractor::load(loader, settings)?),
+            Architecture::Tagger(settings) => Self::Extract(Extractor::tagger(loader, settings)?),
+            Architecture::Cgre(settings) => Self::Score(Scorer::load(loader, settings)?),
         })
     }
 
-    pub fn stage(&self, stage: Stage) -> Result<Session> {
-        let target = if self.device == Device::Cpu { Target::Cpu } else { Target::Gpu };
-        self.session(&stage.entry(target), self.device)
-    }
-
-    pub fn session(&self, entry: &str, device: Device) -> Result<Session> {
-        let (graph, weights) = (self.file.entry(entry)?, self.file.entry(format::WEIGHTS)?);
-        Session::open(self.runtime, device, graph, weights).map_err(|error| match error.kind() {
-            ErrorKind::Model => damaged(error.about(entry)),
-            _ => error,
-        })
-    }
-
-    pub fn tokenizer(&self) -> Result<Tokenizer> {
-        Tokenizer::from_json(self.file.entry(format::TOKENIZER)?)
-            .map_err(|cause| damaged(format_args!("{}: {cause}", format::TOKENIZER)))
+    fn placement(&self) -> BTreeMap<&'static str, Placement> {
+        let graphs = match self {
+            Self::Extract(extractor) => extractor.graphs(),
+            Self::Score(scorer) => vec![("sentence", &scorer.graph)],
+        };
+        graphs.into_iter().filter_map(|(name, graph)| Some((name, graph.placement()?))).collect()
     }
 }

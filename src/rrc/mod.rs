@@ -5,40 +5,39 @@ mod encoder;
 mod mentions;
 mod merge;
 mod objects;
+mod pair_graph;
 mod pairs;
 mod reading;
+mod rounds;
 
 pub use document::{Document, Entity, Extraction, GivenEntity, Triple};
 pub use encoder::FIRST_TOKEN_ROW;
+use encoder::{Encoded, Encoder};
 pub(crate) use mentions::most_overlapping;
 use mentions::{Mention, Tags};
 pub use mentions::{tag, tag_count, tagged_tokens};
 use merge::Findings;
-use pairs::Pairs;
+use pair_graph::PairGraph;
+use pairs::{Asked, Pairs};
 pub use pairs::{Places, distance_bucket};
 use reading::Reading;
+use rounds::{Job, Round, Rounds};
 
-use crate::format::{OBJECT_TYPE, Objects, RrcSettings, Stage, TaggerSettings, WindowSizes};
-use crate::model::{Batching, Loader};
+use crate::format::{OBJECT_TYPE, Objects, RrcSettings, TaggerSettings, WindowSizes};
+use crate::model::Loader;
 use crate::options::{Purpose, Selection, find_label};
-use crate::runtime::{Inputs, Session};
-use crate::text::{Tokenizer, Window, Windows, keep_longest};
-use crate::workers::rounds;
+use crate::runtime::Session;
+use crate::text::Tokenizer;
+use crate::workers::beside_own_thread;
 use crate::{Model, Options, Result};
-
-/// The work goes in rounds of about this much text for each worker, which bounds its memory.
-const ROUND_BYTES: usize = 32 << 10;
-/// A document's share of a round, for each worker.
-const ROUND_WINDOWS: usize = 32;
 
 pub(crate) struct Extractor {
     tokenizer: Tokenizer,
-    encoder: Session,
+    encoder: Encoder,
     tags: Tags,
     /// None for a tagger.
     pairs: Option<Pairs>,
     windows: WindowSizes,
-    batching: Batching,
 }
 
 /// What stays the same through one call.
@@ -48,25 +47,43 @@ struct Call<'a> {
     selection: Selection,
 }
 
-/// A window, with the document that it is from and that document's place in its group.
-type Job<'a> = (usize, &'a Reading<'a>, Window);
+/// A window's findings, after its document's number and its first byte.
+type Found = (usize, usize, Findings);
 
 impl Extractor {
     pub fn load(loader: &Loader<'_>, settings: &RrcSettings) -> Result<Self> {
         let tags = Tags::Own(tag_count(loader.file.manifest.types.len()));
-        let tagger = Self::without_pairs(loader, tags, settings.into())?;
-        let pairs = Pairs { graph: loader.stage(Stage::Pairs)?, settings: settings.clone() };
-        Ok(Self { pairs: Some(pairs), ..tagger })
+        let pairs = Pairs { graph: PairGraph::load(loader)?, settings: settings.clone() };
+        Self::with_pairs(loader, tags, Some(pairs), settings.into())
     }
 
     pub fn tagger(loader: &Loader<'_>, settings: &TaggerSettings) -> Result<Self> {
-        Self::without_pairs(loader, Tags::Mapped(settings.tags.clone()), settings.windows)
+        Self::with_pairs(loader, Tags::Mapped(settings.tags.clone()), None, settings.windows)
     }
 
-    fn without_pairs(loader: &Loader<'_>, tags: Tags, windows: WindowSizes) -> Result<Self> {
-        let encoder = loader.stage(Stage::Encoder)?;
-        let batching = Batching::for_bert(loader, &encoder);
-        Ok(Self { tokenizer: loader.tokenizer()?, encoder, tags, pairs: None, windows, batching })
+    fn with_pairs(
+        loader: &Loader<'_>,
+        tags: Tags,
+        pairs: Option<Pairs>,
+        windows: WindowSizes,
+    ) -> Result<Self> {
+        let keeps_states = pairs.as_ref().is_some_and(|pairs| pairs.graph.pick.is_some());
+        let (tokenizer, encoder) =
+            beside_own_thread(|| loader.tokenizer(), || Encoder::load(loader, keeps_states))?;
+        Ok(Self { tokenizer, encoder, tags, pairs, windows })
+    }
+
+    pub fn graphs(&self) -> Vec<(&'static str, &Session)> {
+        let mut graphs = vec![("encoder", &self.encoder.graph)];
+        if let Some(Pairs { graph: PairGraph { graph, pick, .. }, .. }) = &self.pairs {
+            graphs.push(("pairs", graph));
+            graphs.extend(pick.iter().map(|pick| ("pick", pick)));
+        }
+        graphs
+    }
+
+    fn round_tokens(&self, model: &Model) -> usize {
+        self.encoder.batching().round_tokens(model.workers())
     }
 
     pub fn extract(
@@ -77,112 +94,99 @@ impl Extractor {
     ) -> Result<Vec<Result<Extraction>>> {
         let selection = options.selection(model.relations(), model.threshold())?;
         let call = Call { model, options, selection };
-        let mut results = Vec::with_capacity(documents.len());
-        let size = |document: &Document<'_>| document.text.len() + 1;
-        for group in rounds(documents.iter().copied(), ROUND_BYTES * model.threads(), size) {
-            results.extend(self.extract_group(&call, &group)?);
-        }
-        Ok(results)
-    }
-
-    fn extract_group(
-        &self,
-        call: &Call<'_>,
-        documents: &[Document<'_>],
-    ) -> Result<Vec<Result<Extraction>>> {
-        let workers = call.model.workers();
-        let check = |document| Reading::new(document, call.model.typing(), call.options);
+        let check = |document| Reading::new(document, model.typing(), options);
         let readings: Vec<_> = documents.iter().map(check).collect();
         let mut findings: Vec<_> = readings.iter().map(|_| Ok(Findings::default())).collect();
-        let mut unread: Vec<_> = (readings.iter().enumerate())
-            .filter_map(|(number, reading)| Some((number, reading.as_ref().ok()?)))
-            .map(|(number, r)| (number, r, Windows::new(&self.tokenizer, r.text, self.windows)))
-            .collect();
-        while !unread.is_empty() {
-            call.options.cancel.check()?;
-            let cut = workers.map(unread.iter_mut().collect(), |(number, reading, windows)| {
-                let share = windows.take(ROUND_WINDOWS * workers.threads());
-                Ok((*number, *reading, share.collect::<Result<Vec<_>>>()))
-            })?;
-            let mut jobs: Vec<Job<'_>> = Vec::new();
-            for (number, reading, windows) in cut {
-                match windows {
-                    Ok(windows) => jobs.extend(windows.into_iter().map(|w| (number, reading, w))),
-                    Err(error) => findings[number] = Err(error),
-                }
-            }
-            let batches = self.batching.group(jobs, |(.., window)| window.framed_length());
-            let mut found: Vec<_> = workers
-                .map(batches, |batch| self.run(call, &batch))?
-                .into_iter()
-                .flatten()
-                .collect();
-            found.sort_by_key(|&(number, start, _)| (number, start));
-            for (number, _, more) in found {
+        let mut results = Vec::with_capacity(documents.len());
+        let finish = |Round { items, failed, complete }: Round<Found>| {
+            failed.into_iter().for_each(|(number, error)| findings[number] = Err(error));
+            for (number, _, more) in items {
                 if let Ok(findings) = &mut findings[number] {
                     findings.append(more);
                 }
             }
-            unread.retain(|(number, _, windows)| !windows.is_done() && findings[*number].is_ok());
-        }
-        drop(unread);
-        let finish = |(reading, findings): (Result<Reading<'_>>, _)| reading?.finish(findings?);
-        Ok(readings.into_iter().zip(findings).map(finish).collect())
-    }
-
-    /// The findings of each window, after its document's number and its first byte.
-    fn run(&self, call: &Call<'_>, batch: &[Job<'_>]) -> Result<Vec<(usize, usize, Findings)>> {
-        call.options.cancel.check()?;
-        let windows: Vec<_> = batch.iter().map(|(.., window)| window).collect();
-        let encoded = encoder::encode(&self.encoder, self.tokenizer.frame, &windows)?;
-        let pairs = self.pairs.as_ref().filter(|_| call.options.purpose != Purpose::Types);
-        let read = |(row, (number, reading, window)): (usize, &Job<'_>)| {
-            let logits = encoded.tag_logits(row, self.tags.count())?;
-            let mut mentions = mentions::tagged(reading.text, window, logits, &self.tags);
-            if let Some(entities) = &reading.given {
-                mentions = mentions::given(window, entities, &mentions);
-            } else if !reading.listed.is_empty() {
-                mentions.splice(..0, mentions::given(window, &reading.listed, &mentions));
-                keep_longest(&mut mentions, |mention| &mention.entity.span);
-            }
-            let mut triples = Vec::new();
-            if let Some(pairs) = pairs
-                && !mentions.is_empty()
-            {
-                let states = encoded.states(row, window.framed_length())?;
-                triples = Self::relate(pairs, call, reading, window, &states, &mut mentions)?;
-            }
-            Ok((
-                *number,
-                window.bytes.start,
-                Findings::of_window(reading.text, window, mentions, triples),
-            ))
+            let done = readings.iter().zip(&mut findings).take(complete).skip(results.len());
+            results.extend(done.map(|(reading, findings)| {
+                let findings = findings.as_mut().map(std::mem::take).map_err(|e| e.clone());
+                reading.as_ref().map_err(Clone::clone)?.finish(findings?)
+            }));
         };
-        batch.iter().enumerate().map(read).collect()
+        let (workers, tokens) = (model.workers(), self.round_tokens(model));
+        let rounds = Rounds::new(&self.tokenizer, self.windows, workers, tokens, &readings);
+        workers.pipeline(rounds, |round| self.run_round(&call, round), finish)?;
+        Ok(results)
     }
 
-    fn relate(
-        pairs: &Pairs,
-        call: &Call<'_>,
-        reading: &Reading<'_>,
-        window: &Window,
-        states: &Inputs<'_>,
-        mentions: &mut Vec<Mention>,
-    ) -> Result<Vec<Triple>> {
-        if pairs.settings.objects == Objects::Tokens && reading.given.is_none() {
-            let kind = find_label(call.model.types(), "type", OBJECT_TYPE)?;
-            let marked = objects::mark(pairs, states, window, mentions, &call.selection)?;
-            let mut triples = objects::name(reading.text, window, marked, mentions, kind);
-            triples.retain(|triple| pairs.allows(triple.subject, triple.object));
-            Ok(triples)
-        } else if pairs.allows(0, mentions.len() - 1) {
-            pairs.relate(states, mentions, &call.selection)
-        } else {
-            Ok(Vec::new())
-        }
+    fn run_round(&self, call: &Call<'_>, round: Round<Job<'_>>) -> Result<Round<Found>> {
+        call.options.cancel.check()?;
+        let Round { items, failed, complete } = round;
+        let batches = self.encoder.batching().group(items, |job| job.window.framed_length());
+        let found = call.model.workers().map(batches, |batch| self.run(call, &batch))?;
+        let mut items: Vec<_> = found.into_iter().flatten().collect();
+        items.sort_by_key(|&(number, start, _)| (number, start));
+        Ok(Round { items, failed, complete })
+    }
+
+    fn run(&self, call: &Call<'_>, batch: &[Job<'_>]) -> Result<Vec<Found>> {
+        call.options.cancel.check()?;
+        let encoded = self.encoder.encode(self.tokenizer.frame, batch.iter().map(|j| &j.window))?;
+        let read = |(Job { reading, window, .. }, encoded): (&Job<'_>, &Encoded)| {
+            let logits = encoded.tag_logits(self.tags.count())?;
+            Ok(reading.mentions(window, mentions::tagged(reading.text, window, logits, &self.tags)))
+        };
+        let mut mentions = batch.iter().zip(&encoded).map(read).collect::<Result<Vec<_>>>()?;
+        let triples = match &self.pairs {
+            Some(pairs) if call.options.purpose != Purpose::Types => {
+                relate(pairs, call, batch, &encoded, &mut mentions)?
+            }
+            _ => vec![Vec::new(); batch.len()],
+        };
+        let found = |((job, mentions), triples): ((&Job<'_>, _), _)| {
+            let findings = Findings::of_window(job.reading.text, &job.window, mentions, triples);
+            (job.number, job.window.bytes.start, findings)
+        };
+        Ok(batch.iter().zip(mentions).zip(triples).map(found).collect())
     }
 
     pub fn unknown_words(&self, text: &str) -> Result<[usize; 2]> {
         self.tokenizer.unknown_words(text)
     }
+}
+
+/// The triples of each window. Objects that are found among its words join its `mentions`.
+fn relate(
+    pairs: &Pairs,
+    call: &Call<'_>,
+    batch: &[Job<'_>],
+    encoded: &[Encoded],
+    mentions: &mut [Vec<Mention>],
+) -> Result<Vec<Vec<Triple>>> {
+    let marks_words =
+        |job: &Job<'_>| pairs.settings.objects == Objects::Tokens && job.reading.given.is_none();
+    let asked = batch.iter().zip(encoded).zip(&*mentions).map(|((job, window), subjects)| {
+        let last = subjects.len().checked_sub(1)?;
+        let places = match marks_words(job) {
+            true => Places::new(job.window.words()),
+            false if pairs.allows(0, last) => {
+                Places::new(subjects.iter().map(|s| s.tokens.clone()))
+            }
+            false => return None,
+        };
+        Some(Asked { window, subjects, places })
+    });
+    let mut triples = vec![Vec::new(); batch.len()];
+    let mut marked = Vec::from_iter(batch.iter().map(|_| Vec::new()));
+    pairs.ask(&asked.collect::<Vec<_>>(), &call.selection, |number, logits| {
+        match marks_words(&batch[number]) {
+            true => marked[number].extend(objects::read_marks(&logits, &call.selection)),
+            false => triples[number].extend(pairs.read_triples(&logits, &call.selection)),
+        }
+    })?;
+    for (number, marked) in marked.into_iter().enumerate().filter(|(_, own)| !own.is_empty()) {
+        let Job { reading, window, .. } = &batch[number];
+        let kind = find_label(call.model.types(), "type", OBJECT_TYPE)?;
+        triples[number] = objects::name(reading.text, window, marked, &mut mentions[number], kind);
+        triples[number].retain(|triple| pairs.allows(triple.subject, triple.object));
+    }
+    Ok(triples)
 }

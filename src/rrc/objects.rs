@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use super::mentions::Mention;
-use super::pairs::{Logits, Pairs, Places, least_logit};
+use super::pairs::{Logits, least_logit};
 use super::{Entity, Triple};
-use crate::Result;
 use crate::math::sigmoid;
 use crate::options::Selection;
-use crate::runtime::Inputs;
 use crate::text::{Window, trim_name};
 
 /// A triple whose object is still a run of words.
@@ -20,32 +18,12 @@ pub(super) struct Marked {
     score: f32,
 }
 
-pub(super) fn mark(
-    pairs: &Pairs,
-    states: &Inputs<'_>,
-    window: &Window,
-    subjects: &[Mention],
-    selection: &Selection,
-) -> Result<Vec<Marked>> {
-    let (places, mut marked) = (Places::new(window.words()), Vec::new());
-    pairs.ask(states, subjects, &places, selection, |subject, logits| {
-        marked.extend(read_marks(subject, &logits, &places, selection));
-    })?;
-    Ok(marked)
-}
-
 /// A start above the threshold pairs with the nearest such end at or after it.
-fn read_marks(
-    subject: usize,
-    logits: &Logits<'_>,
-    places: &Places,
-    selection: &Selection,
-) -> Vec<Marked> {
-    let (least, mut marked) = (least_logit(selection), Vec::new());
+pub(super) fn read_marks(logits: &Logits<'_>, selection: &Selection) -> Vec<Marked> {
+    let (subject, least, mut marked) = (logits.subject, least_logit(selection), Vec::new());
     let mut nearest_ends = vec![None; selection.wanted.len()];
-    for (word, &[first, last]) in places.of_object.iter().enumerate().rev() {
-        let both = logits.starts(first).iter().zip(logits.ends(last));
-        for (relation, ((&start, &end), nearest)) in both.zip(&mut nearest_ends).enumerate() {
+    for (word, both) in logits.of_objects().rev() {
+        for (relation, ((start, end), nearest)) in both.zip(&mut nearest_ends).enumerate() {
             if end > least {
                 *nearest = Some((word, end));
             }
@@ -91,6 +69,7 @@ pub(super) fn name(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rrc::Places;
 
     #[test]
     fn a_start_takes_the_nearest_end_and_the_lower_score() {
@@ -98,7 +77,8 @@ mod tests {
         let values = [2.0, -9.0, -9.0, 5.0, 3.0, 1.0, -9.0, 4.0, 6.0, -9.0];
         let places = Places::new([0..1, 1..3, 3..4, 4..5]);
         let selection = Selection { threshold: 0.4, wanted: vec![true] };
-        let marked = read_marks(7, &Logits { values: &values, relations: 1 }, &places, &selection);
+        let rows: Vec<_> = values.chunks(2).map(Some).collect();
+        let marked = read_marks(&Logits { subject: 7, rows: &rows, places: &places }, &selection);
         assert_eq!(marked, [Marked { subject: 7, relation: 0, words: 0..2, score: sigmoid(1.0) }]);
     }
 }

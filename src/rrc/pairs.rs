@@ -1,22 +1,29 @@
-//! Runs the pair graph, and scores every ordered pair of a window's mentions.
+//! Asks about each subject of a window, and scores every ordered pair of its mentions.
 
 use std::ops::Range;
 
 use super::Triple;
-use super::encoder::FIRST_TOKEN_ROW;
+use super::encoder::{Encoded, FIRST_TOKEN_ROW};
 use super::mentions::Mention;
+use super::pair_graph::{PairGraph, Question};
 use crate::Result;
 use crate::format::{Objects, RrcSettings};
 use crate::math::sigmoid;
 use crate::options::Selection;
-use crate::runtime::{Inputs, Session};
 
 /// Bounds the memory of a window that is one long list of names.
-const QUERIES_PER_RUN: usize = 512;
+const QUERIES_PER_QUESTION: usize = 512;
 
 pub(super) struct Pairs {
-    pub graph: Session,
+    pub graph: PairGraph,
     pub settings: RrcSettings,
+}
+
+/// What one window is asked: each subject with each place.
+pub(super) struct Asked<'a> {
+    pub window: &'a Encoded,
+    pub subjects: &'a [Mention],
+    pub places: Places,
 }
 
 /// The tokens that are asked about: each object's first and last, once.
@@ -27,19 +34,23 @@ pub struct Places {
     pub of_object: Vec<[usize; 2]>,
 }
 
-/// One subject's logits: for each place, a start and then an end logit for each relation.
+/// One subject's logits.
 pub(super) struct Logits<'a> {
-    pub values: &'a [f32],
-    pub relations: usize,
+    pub subject: usize,
+    /// For each place, a start and then an end logit for each relation; or none, if all are low.
+    pub rows: &'a [Option<&'a [f32]>],
+    pub places: &'a Places,
 }
 
 impl Logits<'_> {
-    pub fn starts(&self, place: usize) -> &[f32] {
-        &self.values[2 * place * self.relations..][..self.relations]
-    }
-
-    pub fn ends(&self, place: usize) -> &[f32] {
-        &self.values[(2 * place + 1) * self.relations..][..self.relations]
+    /// For each object that may be in a triple, its number and each relation's start and end logit.
+    pub fn of_objects(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (usize, impl Iterator<Item = (f32, f32)>)> {
+        self.places.of_object.iter().enumerate().filter_map(|(object, &[first, last])| {
+            let (starts, ends) = (self.rows[first]?, self.rows[last]?);
+            Some((object, starts.iter().copied().zip(ends[ends.len() / 2..].iter().copied())))
+        })
     }
 }
 
@@ -49,73 +60,75 @@ pub(super) fn least_logit(selection: &Selection) -> f32 {
 }
 
 impl Pairs {
-    /// The triples above the threshold, with indices into `mentions`.
-    pub fn relate(
-        &self,
-        states: &Inputs<'_>,
-        mentions: &[Mention],
-        selection: &Selection,
-    ) -> Result<Vec<Triple>> {
-        let places = Places::new(mentions.iter().map(|mention| mention.tokens.clone()));
-        let (least, mut triples) = (least_logit(selection), Vec::new());
-        let joined = |(&start, &end): (&f32, &f32)| match self.settings.objects {
+    /// A subject's triples above the threshold, where the objects are the mentions.
+    pub fn read_triples(&self, logits: &Logits<'_>, selection: &Selection) -> Vec<Triple> {
+        let (subject, least, mut triples) = (logits.subject, least_logit(selection), Vec::new());
+        let joined = |(start, end): (f32, f32)| match self.settings.objects {
             Objects::Entities => (start + end) / 2.0,
             Objects::Tokens => start.min(end),
         };
-        self.ask(states, mentions, &places, selection, |subject, logits| {
-            for (object, &[first, last]) in places.of_object.iter().enumerate() {
-                let both = logits.starts(first).iter().zip(logits.ends(last));
-                for (relation, logit) in both.map(joined).enumerate() {
-                    if logit > least && self.allows(subject, object) && selection.wanted[relation] {
-                        triples.push(Triple { subject, relation, object, score: sigmoid(logit) });
-                    }
+        for (object, both) in logits.of_objects() {
+            for (relation, logit) in both.map(joined).enumerate() {
+                if logit > least && self.allows(subject, object) && selection.wanted[relation] {
+                    triples.push(Triple { subject, relation, object, score: sigmoid(logit) });
                 }
             }
-        })?;
-        Ok(triples)
+        }
+        triples
     }
 
     pub fn allows(&self, subject: usize, object: usize) -> bool {
         subject != object || self.settings.reflexive
     }
 
-    /// Gives `read` each subject's number and logits.
+    /// Gives `read` the logits of each subject, after the number of its window in `asked`.
     pub fn ask(
         &self,
-        states: &Inputs<'_>,
-        subjects: &[Mention],
-        places: &Places,
+        asked: &[Option<Asked<'_>>],
         selection: &Selection,
         mut read: impl FnMut(usize, Logits<'_>),
     ) -> Result<()> {
-        let (count, relations) = (places.tokens.len(), selection.wanted.len());
-        let subjects_per_run = (QUERIES_PER_RUN / count).max(1);
-        for (run, subjects) in subjects.chunks(subjects_per_run).enumerate() {
-            let outputs = self.graph.run(&self.queries(states.borrowed(), subjects, places))?;
-            let logits = outputs.matrix("logits", subjects.len() * count, 2 * relations)?;
-            for (subject, values) in
-                (run * subjects_per_run..).zip(logits.chunks(count * 2 * relations))
+        let mut parts = Vec::new();
+        for (number, own) in (0..).zip(asked).filter_map(|(n, own)| Some((n, own.as_ref()?))) {
+            let most = (QUERIES_PER_QUESTION / own.places.tokens.len()).max(1);
+            let subjects = (0..).step_by(most).zip(own.subjects.chunks(most));
+            parts.extend(subjects.map(|(first, subjects)| (number, own, first, subjects)));
+        }
+        let queries = |&(_, own, _, subjects): &(_, &Asked<'_>, _, &[_])| {
+            subjects.len() * own.places.tokens.len()
+        };
+        for batch in self.graph.batching().group(parts, queries) {
+            let questions = batch.iter().map(|part| self.question(part.1, part.3, selection));
+            let answers = self.graph.answer(questions.collect())?;
+            for ((number, Asked { places, .. }, first, _), answer) in
+                batch.into_iter().zip(&answers)
             {
-                read(subject, Logits { values, relations });
+                let rows = self.graph.logits(answer)?;
+                for (subject, rows) in (first..).zip(rows.chunks(places.tokens.len())) {
+                    read(number, Logits { subject, rows, places });
+                }
             }
         }
         Ok(())
     }
 
-    fn queries<'a>(&self, states: Inputs<'a>, subjects: &[Mention], places: &Places) -> Inputs<'a> {
-        let column = |value: &dyn Fn(&Mention, usize) -> usize| -> Vec<i32> {
-            let of = |subject| places.tokens.iter().map(move |&token| value(subject, token) as i32);
-            subjects.iter().flat_map(of).collect()
+    fn question(&self, asked: &Asked<'_>, subjects: &[Mention], selection: &Selection) -> Question {
+        let column = |value: &dyn Fn(&Range<usize>, usize) -> usize| -> Vec<i32> {
+            let places = || asked.places.tokens.iter();
+            let of = |subject| places().map(move |&token| value(subject, token) as i32);
+            subjects.iter().map(|subject| &subject.tokens).flat_map(of).collect()
         };
-        let distance = |subject: &Mention, token| {
-            distance_bucket(subject.tokens.start, token, self.settings.distance_buckets)
-        };
-        let shape = [1, subjects.len() * places.tokens.len()];
-        states
-            .ints("subject_first", &shape, column(&|s, _| FIRST_TOKEN_ROW + s.tokens.start))
-            .ints("subject_last", &shape, column(&|s, _| FIRST_TOKEN_ROW + s.tokens.end - 1))
-            .ints("place", &shape, column(&|_, token| FIRST_TOKEN_ROW + token))
-            .ints("distance", &shape, column(&distance))
+        let buckets = self.settings.distance_buckets;
+        Question {
+            window: asked.window.clone(),
+            rows: [
+                column(&|subject, _| FIRST_TOKEN_ROW + subject.start),
+                column(&|subject, _| FIRST_TOKEN_ROW + subject.end - 1),
+                column(&|_, token| FIRST_TOKEN_ROW + token),
+            ],
+            distances: column(&|subject, token| distance_bucket(subject.start, token, buckets)),
+            least: least_logit(selection),
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! One document on its way through the extractor.
 
+use super::mentions::{self, Mention};
 use super::merge::{Findings, renumbered};
 use super::{Document, Entity, Extraction, GivenEntity};
 use crate::options::Purpose;
-use crate::text::{checked_text, spans_from_bytes, spans_to_bytes};
+use crate::text::{Window, checked_text, keep_longest, spans_from_bytes, spans_to_bytes};
 use crate::typing::Typing;
 use crate::{Options, Result, TypedBy};
 
@@ -13,7 +14,7 @@ pub(super) struct Reading<'a> {
     /// The caller's entities, in the order of the text.
     pub given: Option<Vec<Entity>>,
     /// Untyped entities to add to the model's own, in the order of the text.
-    pub listed: Vec<Entity>,
+    listed: Vec<Entity>,
     /// The caller's index for each of `given`.
     given_order: Vec<usize>,
     typing: &'a Typing,
@@ -50,9 +51,21 @@ impl<'a> Reading<'a> {
         Ok(Self { text, given, listed, given_order, typing, options })
     }
 
-    pub fn finish(self, mut findings: Findings) -> Result<Extraction> {
+    /// The mentions to relate in a window where the tagger has found these.
+    pub fn mentions(&self, window: &Window, mut tagged: Vec<Mention>) -> Vec<Mention> {
+        if let Some(entities) = &self.given {
+            return mentions::given(window, entities, &tagged);
+        }
+        if !self.listed.is_empty() {
+            tagged.splice(..0, mentions::given(window, &self.listed, &tagged));
+            keep_longest(&mut tagged, |mention| &mention.entity.span);
+        }
+        tagged
+    }
+
+    pub fn finish(&self, mut findings: Findings) -> Result<Extraction> {
         // Every given entity is listed, even one that no window holds whole.
-        findings.entities.extend(self.given.into_iter().flatten().map(|entity| (entity, 0)));
+        findings.entities.extend(self.given.iter().flatten().map(|entity| (entity.clone(), 0)));
         let Extraction { mut entities, mut triples } = findings.resolve(self.text);
         for (entity, index) in entities.iter_mut().zip(&self.given_order) {
             if entity.typed_by == TypedBy::Other && self.options.purpose == Purpose::Caller {
@@ -64,7 +77,7 @@ impl<'a> Reading<'a> {
         spans_from_bytes(self.text, spans, self.options.offsets);
         if !self.given_order.is_empty() {
             triples = renumbered(triples, &self.given_order);
-            let mut numbered: Vec<_> = self.given_order.into_iter().zip(entities).collect();
+            let mut numbered: Vec<_> = self.given_order.iter().zip(entities).collect();
             numbered.sort_by_key(|&(index, _)| index);
             entities = numbered.into_iter().map(|(_, entity)| entity).collect();
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ort::ep::{self, ExecutionProvider, ExecutionProviderDispatch};
 use ort::session::builder::SessionBuilder;
@@ -33,11 +34,26 @@ pub enum Device {
 
 const WEBGPU: &str = "WebGpuExecutionProvider";
 
+/// The right to use a device, for as long as it is held.
+pub(super) type Turn = Option<MutexGuard<'static, ()>>;
+
 impl Device {
     pub(crate) const TRIED_BY_AUTO: [Self; 2] = [Self::Cuda(0), Self::WebGpu];
 
     pub(crate) fn unavailable(self, cause: impl fmt::Display) -> Error {
         ErrorKind::Device.error(format_args!("the device {self} is not available: {cause}"))
+    }
+
+    /// The CPU provider allows concurrent runs of one session. The others do not, and some share
+    /// state between sessions, so their users take turns.
+    pub(super) fn take_turn(self) -> Turn {
+        static ACCELERATOR: Mutex<()> = Mutex::new(());
+        (self != Self::Cpu).then(|| ACCELERATOR.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Whether one session can read what another has left in the device's memory.
+    pub(super) fn shares_memory(self) -> bool {
+        matches!(self, Self::Cuda(_) | Self::TensorRt(_) | Self::WebGpu)
     }
 
     pub(super) fn attach(

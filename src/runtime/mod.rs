@@ -1,6 +1,9 @@
 //! The boundary with ONNX Runtime: finding it, loading it, and running graphs on a device.
 
+#[allow(unsafe_code)]
+mod binding;
 mod device;
+mod inputs;
 #[allow(unsafe_code)]
 #[cfg_attr(feature = "load-runtime", path = "shared_library.rs")]
 #[cfg_attr(not(feature = "load-runtime"), path = "linked_library.rs")]
@@ -9,12 +12,17 @@ mod library;
 mod load;
 mod locate;
 #[allow(unsafe_code)]
+mod outputs;
+#[allow(unsafe_code)]
+mod placement;
+#[allow(unsafe_code)]
 mod session;
-mod tensors;
 
 pub use device::Device;
+pub(crate) use inputs::Inputs;
 pub(crate) use load::Runtime;
 pub use load::environment;
 pub use locate::{Package, is_installed};
-pub(crate) use session::Session;
-pub(crate) use tensors::{Inputs, Outputs};
+pub(crate) use outputs::Outputs;
+pub(crate) use placement::Placement;
+pub(crate) use session::{Residents, Session};

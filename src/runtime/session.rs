@@ -2,118 +2,144 @@
 
 use std::ffi::CString;
 use std::mem::ManuallyDrop;
-use std::ptr::{self, NonNull};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::ptr;
+use std::sync::Arc;
 
 use ort::session::builder::{GraphOptimizationLevel, SessionBuilder};
-use ort::value::{DynValue, Outlet, TensorRef};
+use ort::sys::OrtValue;
+use ort::value::Outlet;
 use ort::{AsPointer, ortsys};
 
-use super::tensors::Elements;
-use super::{Device, Inputs, Outputs, Runtime};
+use super::binding::Binding;
+use super::{Device, Inputs, Outputs, Placement, Runtime};
 use crate::format::WEIGHTS;
-use crate::{ErrorKind, Result};
+use crate::{ErrorKind, Result, kernels};
 
-pub(crate) struct Session {
-    inner: ManuallyDrop<ort::session::Session>,
-    device: Device,
-    input_names: Vec<CString>,
-    output_names: Vec<CString>,
+#[derive(Clone)]
+pub(crate) struct Session(Arc<Loaded>);
+
+/// Which of a graph's tensors stay on its device.
+#[derive(Default)]
+pub(crate) struct Residents {
+    /// Inputs that are the same in every run.
+    pub constants: Option<Outputs>,
+    /// Outputs that only another graph reads.
+    pub states: &'static [&'static str],
 }
 
-/// The CPU provider allows concurrent runs of one session. The others do not, and some share state
-/// between sessions, so their users take turns.
-fn wait_for(device: Device) -> Option<MutexGuard<'static, ()>> {
-    static ACCELERATOR: Mutex<()> = Mutex::new(());
-    (device != Device::Cpu).then(|| ACCELERATOR.lock().unwrap_or_else(PoisonError::into_inner))
+struct Loaded {
+    /// Dropped in the device's turn.
+    graph: ManuallyDrop<(Option<Binding>, ort::session::Session)>,
+    device: Device,
+    constants: Option<Outputs>,
+    /// Of the inputs that each run is given, and of the outputs.
+    names: [Vec<CString>; 2],
 }
 
 impl Session {
-    pub fn open(runtime: &Runtime, device: Device, graph: &[u8], weights: &[u8]) -> Result<Self> {
-        let _turn = wait_for(device);
-        let builder = builder(runtime).map_err(|error| ErrorKind::Internal.error(error))?;
-        let inner =
-            commit(device.attach(builder, runtime)?, graph, weights).map_err(
-                |cause| match device {
-                    Device::Cpu => ErrorKind::Model.error(cause),
-                    _ => device.unavailable(cause),
-                },
-            )?;
-        let names = |outlets: &[Outlet]| {
-            outlets.iter().map(|outlet| CString::new(outlet.name()).unwrap_or_default()).collect()
+    pub fn open(
+        runtime: &Runtime,
+        device: Device,
+        [graph, weights]: [&[u8]; 2],
+        residents: Residents,
+    ) -> Result<Self> {
+        let _turn = device.take_turn();
+        let refused = |cause| match device {
+            Device::Cpu => ErrorKind::Model.error(cause),
+            _ => device.unavailable(cause),
         };
-        Ok(Self {
-            input_names: names(inner.inputs()),
-            output_names: names(inner.outputs()),
-            inner: ManuallyDrop::new(inner),
-            device,
-        })
+        let builder = builder(runtime, device).map_err(|error| ErrorKind::Internal.error(error))?;
+        let graph = commit(device.attach(builder, runtime)?, graph, weights).map_err(refused)?;
+        let binding = (device != Device::Cpu).then(|| Binding::new(&graph, device, &residents));
+        let binding = binding.transpose().map_err(refused)?;
+        // A binding has its own copy of them.
+        let is_bound = |outlet: &&Outlet| {
+            let constants = residents.constants.as_ref().filter(|_| binding.is_some());
+            constants.is_some_and(|constants| constants.value(outlet.name()).is_some())
+        };
+        let name = |outlet: &Outlet| CString::new(outlet.name()).unwrap_or_default();
+        let inputs = graph.inputs().iter().filter(|input| !is_bound(input)).map(name).collect();
+        let names = [inputs, graph.outputs().iter().map(name).collect()];
+        let graph = ManuallyDrop::new((binding, graph));
+        Ok(Self(Arc::new(Loaded { graph, device, constants: residents.constants, names })))
+    }
+
+    pub(super) fn graph(&self) -> &ort::session::Session {
+        &self.0.graph.1
+    }
+
+    pub(super) fn device(&self) -> Device {
+        self.0.device
     }
 
     pub fn takes(&self, input: &str) -> bool {
-        self.inner.inputs().iter().any(|outlet| outlet.name() == input)
+        self.graph().inputs().iter().any(|outlet| outlet.name() == input)
+    }
+
+    pub fn placement(&self) -> Option<Placement> {
+        Placement::of(self.graph(), self.device()).inspect_err(|error| log::warn!("{error}")).ok()
     }
 
     /// Runs the graph on those of `inputs` that it declares.
-    pub fn run(&self, inputs: &Inputs<'_>) -> Result<Outputs<'_>> {
-        let _turn = wait_for(self.device);
-        self.run_shared(inputs).map_err(|error| ErrorKind::Internal.error(error).about(self.device))
+    pub fn run(&self, inputs: &Inputs<'_>) -> Result<Outputs> {
+        self.try_run(inputs).map_err(|error| ErrorKind::Internal.error(error).about(self.device()))
+    }
+
+    fn try_run(&self, inputs: &Inputs<'_>) -> ort::Result<Outputs> {
+        let Loaded { graph, device, constants, names } = &*self.0;
+        let value = |name: &CString| {
+            let name = name.to_str().unwrap_or_default();
+            let constant = constants.as_ref().and_then(|constants| constants.value(name));
+            constant.map_or_else(|| inputs.value(name), |constant| Ok(constant.view()))
+        };
+        let values = names[0].iter().map(value).collect::<ort::Result<Vec<_>>>()?;
+        let pointers: Vec<_> = values.iter().map(|value| value.ptr()).collect();
+        let outputs = match &graph.0 {
+            None => self.run_shared(&pointers)?,
+            Some(binding) => binding.run(&device.take_turn(), &graph.1, names, &pointers)?,
+        };
+        // SAFETY: the run made these values for us to own.
+        Ok(unsafe { Outputs::new(self.clone(), outputs) })
     }
 
     /// `ort` only runs a session that it has to itself, which would take a copy of the weights for
-    /// each thread. This calls the C API, whose `Run` is documented as thread-safe.
-    fn run_shared(&self, inputs: &Inputs<'_>) -> ort::Result<Outputs<'_>> {
-        let mut values = Vec::with_capacity(self.input_names.len());
-        for outlet in self.inner.inputs() {
-            let input = inputs.0.iter().find(|(name, ..)| *name == outlet.name());
-            let unknown = || ort::Error::new(format!("unknown graph input {:?}", outlet.name()));
-            let (_, shape, elements) = input.ok_or_else(unknown)?;
-            values.push(match elements {
-                Elements::Ints(x) => TensorRef::from_array_view((&shape[..], &x[..]))?.into_dyn(),
-                Elements::Floats(x) => TensorRef::from_array_view((&shape[..], &x[..]))?.into_dyn(),
-            });
-        }
-        let pointers = |names: &[CString]| names.iter().map(|n| n.as_ptr()).collect::<Vec<_>>();
-        let (input_names, output_names) =
-            (pointers(&self.input_names), pointers(&self.output_names));
-        let input_values: Vec<_> = values.iter().map(|value| value.ptr()).collect();
-        let mut output_values = vec![ptr::null_mut(); output_names.len()];
+    /// each thread. This calls the C API, whose `Run` is documented as thread-safe on the CPU.
+    fn run_shared(&self, inputs: &[*const OrtValue]) -> ort::Result<Vec<*mut OrtValue>> {
+        let [input_names, output_names] =
+            self.0.names.each_ref().map(|names| Vec::from_iter(names.iter().map(|n| n.as_ptr())));
+        let mut outputs = vec![ptr::null_mut(); output_names.len()];
         ortsys![unsafe Run(
-            self.inner.ptr().cast_mut(),
+            self.graph().ptr().cast_mut(),
             ptr::null(),
             input_names.as_ptr(),
-            input_values.as_ptr(),
-            input_values.len(),
+            inputs.as_ptr(),
+            inputs.len(),
             output_names.as_ptr(),
             output_names.len(),
-            output_values.as_mut_ptr()
+            outputs.as_mut_ptr()
         )?];
-        let named = self.inner.outputs().iter().zip(output_values).filter_map(|(outlet, value)| {
-            // SAFETY: `Run` made this value for us to own, and `Outputs` borrows the session.
-            let value =
-                unsafe { DynValue::from_ptr(NonNull::new(value)?, Some(self.inner.allocator())) };
-            Some((outlet.name(), value))
-        });
-        Ok(Outputs(named.collect()))
+        Ok(outputs)
     }
 }
 
-impl Drop for Session {
+impl Drop for Loaded {
     fn drop(&mut self) {
-        let _turn = wait_for(self.device);
+        let _turn = self.device.take_turn();
         // SAFETY: the field is not used again.
-        unsafe { ManuallyDrop::drop(&mut self.inner) }
+        unsafe { ManuallyDrop::drop(&mut self.graph) }
     }
 }
 
-fn builder(runtime: &Runtime) -> ort::Result<SessionBuilder> {
-    Ok(SessionBuilder::new(&runtime.environment)?
+fn builder(runtime: &Runtime, device: Device) -> ort::Result<SessionBuilder> {
+    let builder = SessionBuilder::new(&runtime.environment)?
         // Our workers supply the parallelism, so ONNX Runtime starts no thread.
         .with_intra_threads(1)?
         // The graphs come fused. Higher levels only slow loading, and swap in slower kernels.
         .with_optimization_level(GraphOptimizationLevel::Level1)?
         // A pattern is cached for each input shape, without bound.
-        .with_memory_pattern(false)?)
+        .with_memory_pattern(false)?
+        .with_config_entry("session.record_ep_graph_assignment_info", "1")?;
+    Ok(if device == Device::Cpu { builder.with_operators(kernels::domain()?)? } else { builder })
 }
 
 /// Lends the weights for the load only: `ort`'s own wrapper would keep a second copy alive.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use ndarray::{Array, Array2, Axis, Dimension};
 use prost::Message;
-use relata::format::{Precision, Target};
+use relata::format::{FUSED_DOMAIN, Precision, Target};
 
 use super::proto::{self, Attribute, Element, Tensor};
 use super::{Store, Value};
@@ -23,16 +23,18 @@ pub struct Graph<'s> {
     pub precision: Precision,
     store: &'s Store,
     body: RefCell<proto::Graph>,
+    functions: RefCell<Vec<proto::Function>>,
     /// The name of each [`Value`].
     names: RefCell<Vec<String>>,
 }
 
 impl<'s> Graph<'s> {
     pub fn new(target: Target, precision: Precision, store: &'s Store) -> Self {
-        Self { target, precision, store, body: RefCell::default(), names: RefCell::default() }
+        let (body, functions, names) = Default::default();
+        Self { target, precision, store, body, functions, names }
     }
 
-    /// The type that the graph computes in. Its inputs and outputs are always f32.
+    /// The type that the graph computes in. What the host gives or reads is always f32.
     pub fn float(&self) -> Element {
         match (self.target, self.precision) {
             (Target::Gpu, Precision::F16 | Precision::Int8) => Element::F16,
@@ -45,19 +47,36 @@ impl<'s> Graph<'s> {
     }
 
     pub fn int_input(&self, name: &str, shape: &[Dim]) -> Value<'_> {
-        self.body.borrow_mut().input.push(value_info(name, Element::I32, shape));
-        self.value(name.to_owned())
+        self.input(name, Element::I32, shape)
     }
 
     pub fn float_input(&self, name: &str, shape: &[Dim]) -> Value<'_> {
-        self.body.borrow_mut().input.push(value_info(name, Element::F32, shape));
-        self.value(name.to_owned()).cast(Element::F32, self.float())
+        self.input(name, Element::F32, shape).cast(Element::F32, self.float())
+    }
+
+    /// Another graph's [`state_output`](Self::state_output).
+    pub fn state_input(&self, name: &str, shape: &[Dim]) -> Value<'_> {
+        self.input(name, self.float(), shape)
+    }
+
+    fn input(&self, name: &str, element: Element, shape: &[Dim]) -> Value<'_> {
+        self.body.borrow_mut().input.push(value_info(name, element, shape));
+        self.value(name.to_owned())
     }
 
     pub fn output(&self, name: &str, value: Value<'_>, shape: &[Dim]) {
-        let value = value.cast(self.float(), Element::F32);
+        self.output_as(name, Element::F32, value, shape);
+    }
+
+    /// An output that stays on the device, for another graph.
+    pub fn state_output(&self, name: &str, value: Value<'_>, shape: &[Dim]) {
+        self.output_as(name, self.float(), value, shape);
+    }
+
+    fn output_as(&self, name: &str, element: Element, value: Value<'_>, shape: &[Dim]) {
+        let value = value.cast(self.float(), element);
         self.push_node("Identity", &[value], &[], &[self.value(name.to_owned())]);
-        self.body.borrow_mut().output.push(value_info(name, Element::F32, shape));
+        self.body.borrow_mut().output.push(value_info(name, element, shape));
     }
 
     /// A learned tensor. Matrices are stored as f16 unless the file is f32; vectors are too small
@@ -111,11 +130,6 @@ impl<'s> Graph<'s> {
         })
     }
 
-    /// Stands for an optional input that is left out.
-    pub fn absent(&self) -> Value<'_> {
-        self.value(String::new())
-    }
-
     /// Adds a node. `com.microsoft.Name` is one of ONNX Runtime's fused operators.
     pub fn op(&self, op: &str, inputs: &[Value<'_>], attributes: &[Attribute]) -> Value<'_> {
         let [output] = self.op_with_outputs(op, inputs, attributes);
@@ -133,18 +147,61 @@ impl<'s> Graph<'s> {
         outputs
     }
 
+    /// On the CPU, a call of a function that the runtime has a kernel for. Elsewhere, its body.
+    pub fn fused<'g, const I: usize, const O: usize>(
+        &'g self,
+        name: &str,
+        inputs: [Value<'g>; I],
+        body: impl for<'f> Fn([Value<'f>; I]) -> [Value<'f>; O],
+    ) -> [Value<'g>; O] {
+        if self.target == Target::Gpu {
+            return body(inputs);
+        }
+        if self.functions.borrow().iter().all(|function| function.name != name) {
+            let inner = Graph::new(self.target, self.precision, self.store);
+            let parameters = std::array::from_fn(|_| inner.value(inner.fresh_name("p")));
+            let (input, output) = (inner.names_of(&parameters), inner.names_of(&body(parameters)));
+            self.functions.borrow_mut().push(inner.into_function(name, input, output));
+        }
+        self.op_with_outputs(&format!("{FUSED_DOMAIN}.{name}"), &inputs, &[])
+    }
+
+    fn into_function(self, name: &str, input: Vec<String>, output: Vec<String>) -> proto::Function {
+        let opset_import = self.imports();
+        let proto::Graph { node, initializer, .. } = self.body.into_inner();
+        // A function has no initializers.
+        let constants = initializer.into_iter().map(|tensor| proto::Node {
+            output: vec![tensor.name.clone()],
+            op_type: "Constant".to_owned(),
+            attribute: vec![Attribute::of_tensor("value", tensor)],
+            ..Default::default()
+        });
+        let (node, domain) = (constants.chain(node).collect(), FUSED_DOMAIN.to_owned());
+        proto::Function { name: name.to_owned(), input, output, node, opset_import, domain }
+    }
+
     pub fn finish(self, name: &str) -> Vec<u8> {
-        // The CPU has the standard `Attention` from opset 23. GPU providers cover 18 best.
-        let (ir_version, opset) = if self.target == Target::Cpu { (11, 23) } else { (8, 18) };
-        let import =
-            |(domain, version): (&str, _)| proto::OperatorSet { domain: domain.into(), version };
         let model = proto::Model {
-            ir_version,
+            ir_version: if self.target == Target::Cpu { 11 } else { 8 },
             producer_name: "relata".to_owned(),
+            opset_import: self.imports(),
             graph: proto::Graph { name: name.to_owned(), ..self.body.into_inner() },
-            opset_import: [("", opset), (CONTRIB, 1)].map(import).into(),
+            functions: self.functions.into_inner(),
         };
         model.encode_to_vec()
+    }
+
+    fn imports(&self) -> Vec<proto::OperatorSet> {
+        // The CPU has the standard `Attention` from opset 23. GPU providers cover 18 best.
+        let opset = if self.target == Target::Cpu { 23 } else { 18 };
+        let fused = (!self.functions.borrow().is_empty()).then_some((FUSED_DOMAIN, 1));
+        let import =
+            |(domain, version): (&str, _)| proto::OperatorSet { domain: domain.into(), version };
+        [("", opset), (CONTRIB, 1)].into_iter().chain(fused).map(import).collect()
+    }
+
+    fn names_of(&self, values: &[Value<'_>]) -> Vec<String> {
+        values.iter().map(|value| self.names.borrow()[value.id].clone()).collect()
     }
 
     fn push_node(
@@ -155,13 +212,10 @@ impl<'s> Graph<'s> {
         outputs: &[Value<'_>],
     ) {
         let (domain, op_type) = op.rsplit_once('.').unwrap_or(("", op));
-        let names = |values: &[Value<'_>]| -> Vec<_> {
-            values.iter().map(|value| self.names.borrow()[value.id].clone()).collect()
-        };
         let nodes = &mut self.body.borrow_mut().node;
         nodes.push(proto::Node {
-            input: names(inputs),
-            output: names(outputs),
+            input: self.names_of(inputs),
+            output: self.names_of(outputs),
             name: format!("{op_type}{}", nodes.len()),
             op_type: op_type.to_owned(),
             attribute: attributes.to_vec(),

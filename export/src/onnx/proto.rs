@@ -23,6 +23,24 @@ pub struct Model {
     pub graph: Graph,
     #[prost(message, repeated, tag = 8)]
     pub opset_import: Vec<OperatorSet>,
+    #[prost(message, repeated, tag = 25)]
+    pub functions: Vec<Function>,
+}
+
+#[derive(Message)]
+pub struct Function {
+    #[prost(string, tag = 1)]
+    pub name: String,
+    #[prost(string, repeated, tag = 4)]
+    pub input: Vec<String>,
+    #[prost(string, repeated, tag = 5)]
+    pub output: Vec<String>,
+    #[prost(message, repeated, tag = 7)]
+    pub node: Vec<Node>,
+    #[prost(message, repeated, tag = 9)]
+    pub opset_import: Vec<OperatorSet>,
+    #[prost(string, tag = 10)]
+    pub domain: String,
 }
 
 #[derive(Message)]
@@ -71,6 +89,8 @@ pub struct Attribute {
     pub float: Option<f32>,
     #[prost(int64, optional, tag = 3)]
     pub int: Option<i64>,
+    #[prost(message, optional, tag = 5)]
+    tensor: Option<Tensor>,
     #[prost(int64, repeated, packed = false, tag = 8)]
     ints: Vec<i64>,
     /// `AttributeProto.AttributeType`.
@@ -85,6 +105,10 @@ impl Attribute {
 
     pub fn of_int(name: &str, value: i64) -> Self {
         Self { name: name.to_owned(), int: Some(value), kind: 2, ..Self::default() }
+    }
+
+    pub fn of_tensor(name: &str, value: Tensor) -> Self {
+        Self { name: name.to_owned(), tensor: Some(value), kind: 4, ..Self::default() }
     }
 
     pub fn of_ints(name: &str, values: &[i64]) -> Self {

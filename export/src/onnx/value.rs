@@ -1,6 +1,6 @@
 //! A tensor in a graph, and the operators on it.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Div, Mul, Sub};
 
 use super::{Attribute, Element, Graph};
 
@@ -50,11 +50,6 @@ impl Value<'_> {
         self.graph.op("MatMul", &[self, other], &[])
     }
 
-    /// `self · weight + addend` for matrices, in one pass.
-    pub fn gemm(self, weight: Self, addend: Self) -> Self {
-        self.graph.op("Gemm", &[self, weight, addend], &[])
-    }
-
     pub fn rows(self, indices: Self) -> Self {
         self.graph.op("Gather", &[self, indices], &[])
     }
@@ -70,6 +65,11 @@ impl Value<'_> {
 
     pub fn transpose(self, order: &[i64]) -> Self {
         self.graph.op("Transpose", &[self], &[Attribute::of_ints("perm", order)])
+    }
+
+    /// Over the last axis, which stays.
+    pub fn reduce(self, op: &str) -> Self {
+        self.graph.op(op, &[self, self.graph.ints(&[-1])], &[])
     }
 
     pub fn max_over(self, axis: i64) -> Self {
@@ -117,3 +117,4 @@ macro_rules! operator {
 operator!(Add, add);
 operator!(Sub, sub);
 operator!(Mul, mul);
+operator!(Div, div);

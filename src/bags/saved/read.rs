@@ -113,7 +113,7 @@ impl Tables {
         for (instance, row) in bag.rows {
             let fits = row.len() == 2 * self.own_relations.clone()?;
             require(fits && row.iter().all(|logit| logit.is_finite()), "a row")?;
-            instances.add(self.source(&instance)?, &row);
+            instances.add(self.source(&instance)?, row.into());
         }
         let [head, tail] = bag.ids.map(|id| item(&self.strings, id));
         Ok((Pair::new(&[head?, tail?]), bags::Bag { instances, sightings }))

@@ -48,9 +48,7 @@ pub(super) fn read(file: &Bytes) -> Result<Gazetteer> {
     let mut zip = ZipArchive::new(Cursor::new(&file[..])).map_err(damaged)?;
     let mut entry = |name: &str| {
         let entry = zip.by_name(name).map_err(|_| damaged(format_args!("it has no {name}")))?;
-        let start = entry.data_start().unwrap_or(0) as usize;
-        let bytes = file.part(start..start.saturating_add(entry.size() as usize));
-        let bytes = bytes.filter(|bytes| crc32fast::hash(bytes) == entry.crc32());
+        let bytes = stored::place_of(&entry, file).and_then(|place| file.part(place));
         bytes.ok_or_else(|| damaged(format_args!("{name} fails its checksum")))
     };
     let manifest = entry(MANIFEST)?;
