@@ -8,7 +8,7 @@ pub use crate::corpus::{Passage, Reader, Reading, Sighting};
 pub use crate::math::{exp_of_negative, fold_lanes, sigmoid, softmax};
 #[cfg(feature = "default-models")]
 pub use crate::model::DEFAULT_EXTRACTOR;
-pub use crate::model::ModelFile;
+pub use crate::model::{ModelFile, ample_bytes};
 pub use crate::names::{Name, full_names};
 pub use crate::rrc::{FIRST_TOKEN_ROW, Places, distance_bucket, tag, tag_count, tagged_tokens};
 pub use crate::text::{

@@ -14,8 +14,6 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
-/// How much input is read ahead, for each worker.
-const BATCH_BYTES: usize = 128 << 10;
 /// Counted for each document, so that empty ones fill a batch too.
 const RECORD_BYTES: usize = 64;
 
@@ -127,19 +125,19 @@ impl Input {
         }
     }
 
-    /// Gives `take` the records in order, enough at a time to keep so many workers busy.
+    /// Gives `take` the records in order, about `enough` bytes at a time.
     pub fn batches(
         &self,
         sources: &[Source],
         progress: &ProgressBar,
-        workers: usize,
+        enough: usize,
         mut take: impl FnMut(&[Record]) -> Result<()>,
     ) -> Result<()> {
         let (mut records, mut bytes) = (Vec::new(), 0);
         let mut push = |record: Record, is_waiting: bool| {
             bytes += RECORD_BYTES + record.body.as_ref().map_or(0, |body| body.text.len());
             records.push(record);
-            if is_waiting || bytes >= BATCH_BYTES * workers {
+            if is_waiting || bytes >= enough {
                 bytes = 0;
                 take(&std::mem::take(&mut records))?;
             }

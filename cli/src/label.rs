@@ -67,7 +67,8 @@ pub fn run(args: &Args) -> Result<()> {
 
     let (mut alignment, progress) = (Alignment::new(&base, &reader), progress(&sources));
     let mut output = Output::silent(progress.clone());
-    args.input.batches(&sources, &progress, reader.threads(), |records| {
+    let enough = relata::features::ample_bytes(args.run.device, reader.threads());
+    args.input.batches(&sources, &progress, enough, |records| {
         let mut rejected = Vec::new();
         let readings = with_documents(records, |documents| reader.read(documents))?;
         for (index, reading) in readings.into_iter().enumerate() {

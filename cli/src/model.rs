@@ -11,7 +11,7 @@ use crate::{gazetteer, output};
 pub struct RunArgs {
     /// cpu, cuda[:N], tensorrt[:N], webgpu, coreml, directml or auto
     #[arg(long, default_value = "cpu")]
-    device: Device,
+    pub device: Device,
     /// Worker threads [default: the CPUs that this process may use]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,

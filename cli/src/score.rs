@@ -6,6 +6,7 @@ use std::thread;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
+use relata::features::ample_bytes;
 use relata::{Bags, Model, Options, ScoredBag, TypedBy};
 use relata_eval::Pair;
 use relata_eval::formats::{self, Record};
@@ -15,8 +16,10 @@ use serde::{Serialize, Serializer};
 use crate::model::{BUILT_IN, RunArgs, TypingArgs};
 use crate::output::{FormatArg, Output};
 
-const BATCH_BYTES: usize = 2 << 20;
-const BATCHES_AHEAD: usize = 2;
+const BATCH_BYTES: usize = 256 << 10;
+const BATCHES_AHEAD: usize = 16;
+/// The scorer gets through text about so many times as fast as the extractor.
+const SCORER_PACE: usize = 8;
 /// Counted for each instance, beside its text.
 const RECORD_BYTES: usize = 256;
 const BAGS_PER_WRITE: usize = 256;
@@ -66,7 +69,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let mut bags = model.bags(&options)?;
     let mut output = Output::new(args.format.get(), progress, &COLUMNS)?;
-    for batch in batches {
+    let per_call = SCORER_PACE * ample_bytes(model.device(), model.threads()) / BATCH_BYTES;
+    while let Ok(mut batch) = batches.recv() {
+        batch.extend(batches.iter().take(per_call - 1).flatten());
         add(&mut bags, &batch, &mut output)?;
         // Only error lines are pending. A table's header waits, to line up with its rows.
         if output.is_json() {

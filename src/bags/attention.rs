@@ -3,6 +3,8 @@
 //! The classifier is linear, so a sentence is just a row of 2R numbers: an attention logit and a
 //! class logit for each relation.
 
+use multiversion::multiversion;
+
 use crate::EntityType;
 use crate::math::softmax;
 
@@ -132,7 +134,7 @@ impl Rows {
             _ => {
                 let mut pooled = self.clone().into_pooled(relations);
                 more.iter().for_each(|&(source, row, count)| pooled.add(source, row, count));
-                Some(Attention { scores: pooled.scores(), over: Over::Several(pooled) })
+                Some(Attention { scores: scores(&pooled.attended), over: Over::Several(pooled) })
             }
         }
     }
@@ -159,12 +161,8 @@ impl Attention {
 
 impl Pooled {
     fn add(&mut self, source: Source, row: &[f32], count: f64) {
-        let (attention, logits) = row.split_at(row.len() / 2);
-        let logits: Vec<_> = logits.iter().map(|&logit| count * f64::from(logit)).collect();
         self.sentences += 1;
-        for (attended, &attention) in self.attended.iter_mut().zip(attention) {
-            attended.join(&[(attention, source)], count, &logits);
-        }
+        attend_to(&mut self.attended, source, row, count);
     }
 
     fn merge(&mut self, other: &Self) {
@@ -173,18 +171,29 @@ impl Pooled {
             own.join(&other.heaviest, other.total_weight, &other.weighted_logits);
         }
     }
+}
 
-    fn scores(&self) -> Vec<f32> {
-        let mut classes = Vec::new();
-        let score = |(relation, attended): (usize, &Attended)| {
-            let share = attended.total_weight.recip();
-            classes.clear();
-            classes.extend(attended.weighted_logits.iter().map(|sum| (sum * share) as f32));
-            softmax(&mut classes);
-            classes[relation]
-        };
-        self.attended.iter().enumerate().map(score).collect()
+#[multiversion(targets("x86_64+avx2"))]
+fn attend_to(relations: &mut [Attended], source: Source, row: &[f32], count: f64) {
+    let (attention, logits) = row.split_at(row.len() / 2);
+    let logits: Vec<_> = logits.iter().map(|&logit| count * f64::from(logit)).collect();
+    for (attended, &attention) in relations.iter_mut().zip(attention) {
+        attended.join(&[(attention, source)], count, &logits);
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn scores(relations: &[Attended]) -> Vec<f32> {
+    let (mut scores, mut classes) = (vec![0.0; relations.len()], vec![0.0; relations.len()]);
+    for (relation, attended) in relations.iter().enumerate() {
+        let share = attended.total_weight.recip();
+        for (class, sum) in classes.iter_mut().zip(&attended.weighted_logits) {
+            *class = (sum * share) as f32;
+        }
+        softmax(&mut classes);
+        scores[relation] = classes[relation];
+    }
+    scores
 }
 
 impl Attended {
@@ -193,6 +202,7 @@ impl Attended {
     }
 
     /// Takes in the fields of another, which has a sentence.
+    #[inline(always)]
     fn join(&mut self, heaviest: &[(f32, Source)], total_weight: f64, weighted_logits: &[f64]) {
         let (own_peak, peak) = (self.peak(), heaviest[0].0);
         let ratio = (-(f64::from(peak) - f64::from(own_peak)).abs()).exp();
@@ -204,8 +214,10 @@ impl Attended {
         for &(logit, source) in heaviest {
             let rank =
                 self.heaviest.partition_point(|&(a, s)| a > logit || (a == logit && s < source));
-            self.heaviest.insert(rank, (logit, source));
-            self.heaviest.truncate(EVIDENCE_PER_RELATION);
+            if rank < EVIDENCE_PER_RELATION {
+                self.heaviest.truncate(EVIDENCE_PER_RELATION - 1);
+                self.heaviest.insert(rank, (logit, source));
+            }
         }
     }
 }

@@ -23,12 +23,11 @@ use sightings::Sightings;
 
 use crate::cgre::Packing;
 use crate::corpus::{Claim, Reader, Sighting};
+use crate::model::ample_bytes;
 use crate::options::Selection;
 use crate::workers::rounds;
 use crate::{Document, Error, ErrorKind, Instance, Model, Options, Result, ScoredBag};
 
-/// The text that each worker takes in one round. This bounds the working memory.
-const ROUND_BYTES: usize = 128 << 10;
 /// Counted for each document, so that empty ones fill a round too.
 const DOCUMENT_BYTES: usize = 64;
 
@@ -122,7 +121,8 @@ impl Bags {
         let reader = Reader::new(model.typing(), model.relations(), model.workers(), &options)?;
         let (mut rejected, mut done) = (Vec::new(), 0);
         let size = |(_, document): &(_, Document<'_>)| document.text.len() + DOCUMENT_BYTES;
-        for round in rounds(documents.iter().copied(), ROUND_BYTES * model.threads(), size) {
+        let enough = ample_bytes(model.device(), model.threads());
+        for round in rounds(documents.iter().copied(), enough, size) {
             reader.extracted().for_each(|relation| self.extracted[relation] = true);
             let mut grown = IndexSet::new();
             for (index, reading) in (done..).zip(reader.read(&round)?) {

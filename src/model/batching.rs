@@ -149,6 +149,13 @@ impl Size {
     }
 }
 
+/// The text to give a call: enough for several rounds, which overlap each other.
+pub fn ample_bytes(device: Device, threads: usize) -> usize {
+    const FOR_EACH_WORKER: usize = 128 << 10;
+    const FOR_A_GPU: usize = 4 << 20;
+    (FOR_EACH_WORKER * threads).max(if device == Device::Cpu { 0 } else { FOR_A_GPU })
+}
+
 /// The `tokens` and `mask` inputs of a BERT graph, and the length that its rows are padded to.
 pub(crate) fn bert_inputs(sequences: &[impl AsRef<[i32]>]) -> (Inputs<'static>, usize) {
     let sequences = || sequences.iter().map(AsRef::as_ref);

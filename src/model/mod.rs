@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use batching::ample_bytes;
 pub(crate) use batching::{Batching, Sequence, bert_inputs, padded};
 pub use config::Config;
 #[cfg(feature = "default-models")]
@@ -28,8 +29,8 @@ use crate::runtime::{Placement, Runtime};
 use crate::typing::Typing;
 use crate::workers::{Workers, on_own_thread};
 use crate::{
-    Bags, Device, Document, ErrorKind, Extraction, Gazetteer, Instance, Options, Result, Scores,
-    Term, Wanted, search,
+    Bags, Device, Document, ErrorKind, Extraction, Gazetteer, GivenEntity, Instance, Mention,
+    Options, Place, Result, Scores, Term, Wanted, search,
 };
 
 /// An open model. Any number of threads may call it at once, and clones share its weights.
@@ -41,7 +42,7 @@ struct Shared {
     job: Job,
     device: Device,
     runtime: &'static Runtime,
-    typing: Typing,
+    typing: Arc<Typing>,
     workers: Workers,
 }
 
@@ -68,24 +69,40 @@ impl Model {
 
     fn load(file: ModelFile<'_>, config: &Config) -> Result<Self> {
         let workers = Workers::new(config.threads)?;
-        let typing = typing(&file, config.clone())?;
+        let typing = Arc::new(typing(&file, config.clone())?);
         let runtime = Runtime::get(config)?;
-        let load_on = |device| Ok((Job::load(&Loader { file: &file, runtime, device })?, device));
-        let (job, device) = match config.device {
+        let load_on = |device| {
+            let job = Job::load(&Loader { file: &file, runtime, device })?;
+            let (manifest, typing) = (file.manifest.clone(), typing.clone());
+            let model = Self(Arc::new(Shared { manifest, job, device, runtime, typing, workers }));
+            if device != Device::Cpu {
+                model.try_every_graph().map_err(|cause| device.unavailable(cause))?;
+            }
+            Ok(model)
+        };
+        match config.device {
             Device::Auto => Device::TRIED_BY_AUTO
                 .into_iter()
                 .find_map(|device| load_on(device).inspect_err(|why| log::info!("{why}")).ok())
-                .map_or_else(|| load_on(Device::Cpu), Result::Ok)?,
-            named => load_on(named)?,
-        };
-        Ok(Self(Arc::new(Shared {
-            manifest: file.manifest,
-            job,
-            device,
-            runtime,
-            typing,
-            workers,
-        })))
+                .map_or_else(|| load_on(Device::Cpu), Ok),
+            named => load_on(named),
+        }
+    }
+
+    /// A provider can load a graph that it cannot run, as CUDA's does without cuDNN.
+    fn try_every_graph(&self) -> Result<()> {
+        let (text, kind, options) = ("a b", Some(&*self.types()[0]), Options::default());
+        let spans = [0..1, 2..3];
+        match self.0.job {
+            Job::Extract(_) => {
+                let entities = spans.map(|span| GivenEntity { span, kind });
+                self.extract(Document::new(text).with_entities(&entities), &options).map(drop)
+            }
+            Job::Score(_) => {
+                let [head, tail] = spans.map(|s| Mention { place: Place::Span(s), id: None, kind });
+                self.score(&[Instance { text, head, tail, source: 0 }], &options).map(drop)
+            }
+        }
     }
 
     /// The names of the relations, by id.

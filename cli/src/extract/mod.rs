@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use relata::features::ample_bytes;
 use relata::{Config, Extraction, Model, Options, TypedBy};
 use relata_eval::input::progress;
 use serde::Serialize;
@@ -46,7 +47,8 @@ pub fn run(args: &Args) -> Result<()> {
     let columns = if model.relations().is_empty() { &ENTITY_COLUMNS[..] } else { &COLUMNS };
     let mut output = Output::new(args.format.get(), progress.clone(), columns)?;
     output.open_page(&page::PAGE)?;
-    args.input.batches(&sources, &progress, model.threads(), |records| {
+    let enough = ample_bytes(model.device(), model.threads());
+    args.input.batches(&sources, &progress, enough, |records| {
         extract(&model, &options, records, &mut output)
     })?;
     output.finish("documents")

@@ -12,6 +12,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use line::Line;
 use ntriples::NTriples;
+use relata::features::ample_bytes;
 use relata::{Bags, Fact, Model};
 use relata_eval::input::progress;
 use store::Store;
@@ -76,7 +77,8 @@ pub fn run(args: &Args) -> Result<()> {
     let format = if args.no_rank { Format::Jsonl } else { args.format.get() };
     let mut output = Output::new(format, progress.clone(), line::columns(format))?;
     output.open_page(&page::PAGE)?;
-    args.input.batches(&sources, &progress, model.threads(), |records| match records {
+    let enough = ample_bytes(model.device(), model.threads());
+    args.input.batches(&sources, &progress, enough, |records| match records {
         [] => Ok(()),
         _ => output.failures(records, with_documents(records, |own| bags.add_documents(own))?),
     })?;
