@@ -51,5 +51,6 @@ header:
 
 include packaging/package.mk examples/examples.mk tests/test.mk
 
-bench: runtime $(BINDINGS:%=host-%)
+bench: host-c $(BINDINGS:%=host-%)
+	$(COMPILE) benches/speed/timer.c -o $(HOSTS)/timer $(LINK)
 	RELATA_BINDINGS="$(BINDINGS)" $(CARGO) bench --locked --bench speed -- $(ONLY)

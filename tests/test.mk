@@ -8,7 +8,7 @@ SANITIZED := $(C_TESTS:%=%-sanitized) $(CPP_TESTS:%=%-sanitized)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: test test-c test-cpp test-go test-java test-bindings test-rust test-train test-memory \
-	test-pages test-examples test-package host-c host-cpp host-go host-java
+	test-cuda-stand-in test-pages test-examples test-package host-c host-cpp host-go host-java
 
 test: test-c $(BINDINGS:%=test-%) test-bindings test-rust test-train
 	@$(if $(SKIPPED),echo "Skipped for want of a toolchain: $(SKIPPED)",echo "No binding was skipped.")
@@ -76,6 +76,12 @@ test-memory: runtime $(C_TESTS) $(SANITIZED)
 		valgrind --quiet --error-exitcode=1 --suppressions=tests/c/valgrind.supp --leak-check=full \
 			--show-leak-kinds=definite --errors-for-leak-kinds=definite $$test || exit 1; \
 	done
+
+STAND_IN ?= $(RELEASE)/cuda-stand-in
+
+test-cuda-stand-in: library
+	tests/cuda/build $(RELEASE)/relata $(STAND_IN)
+	RELATA_CUDA_STAND_IN=$(abspath $(STAND_IN)) $(CARGO) test --release --locked --test command -- --ignored cuda_stand_in::
 
 test-pages: runtime
 	npm --prefix tests/pages ci --silent

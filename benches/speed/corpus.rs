@@ -10,14 +10,15 @@ use relata::features::{Reader, Typing};
 use relata::{Config, Document, Gazetteer, Instance, Mention, Model, Options, Place};
 use serde_json::json;
 
+use crate::inputs::{articles, shared};
+use crate::interfaces::command;
 use crate::race::{race, timed};
-use crate::{THREADS, articles, command};
 
 const NAMES: usize = 5_000_000;
 
-pub fn compare(shared: &Path) {
+pub fn compare() {
     let scratch = tempfile::tempdir().unwrap();
-    let (table, files) = (shared.join("data/gazetteer.tsv"), articles(shared));
+    let (table, files) = (shared("data/gazetteer.tsv"), articles());
     let texts: Vec<_> = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     let built = scratch.path().join("real");
     Gazetteer::open(&table).unwrap().write(File::create(&built).unwrap()).unwrap();
@@ -55,20 +56,17 @@ fn enlarged(table: &str) -> String {
 
 fn open_and_scan(title: &str, built: &Path, texts: &[String]) {
     let gazetteer = Gazetteer::open(built).unwrap();
-    let open = || {
-        let (start, _opened) = (Instant::now(), Gazetteer::open(built).unwrap());
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    race(&format!("{title}, ms to open"), vec![("Rust", Box::new(open))]);
+    let open = || drop(Gazetteer::open(built).unwrap());
+    race(&format!("{title}, opening"), vec![timed("Rust", 1, open)]);
     let scan = || assert!(texts.iter().all(|text| !gazetteer.find(text).is_empty()));
     let kilobytes = texts.iter().map(String::len).sum::<usize>() / 1000;
-    race(&format!("{title}, kB/s scanned on one thread"), vec![timed("Rust", kilobytes, scan)]);
+    race(&format!("{title}, kB scanned on one thread"), vec![timed("Rust", kilobytes, scan)]);
 }
 
 /// `score` is given the very sentences, spans and types that `facts` has to find.
 fn facts_beside_score(gazetteer: &Path, files: &[PathBuf], texts: &[String], scratch: &Path) {
     let (mut config, options) = (Config::default(), Options::default());
-    config.threads(THREADS).gazetteer(Gazetteer::open(gazetteer).unwrap());
+    config.gazetteer(Gazetteer::open(gazetteer).unwrap());
     let (model, typing) =
         (Model::default_scorer(&config).unwrap(), Typing::of_sources("NONE", &config).unwrap());
     let documents: Vec<_> = texts.iter().map(|text| ("", Document::new(text))).collect();
@@ -104,17 +102,22 @@ fn facts_beside_score(gazetteer: &Path, files: &[PathBuf], texts: &[String], scr
         assert!(bags.sentences() == count as u64 && !bags.rank().unwrap().is_empty());
     };
     let score = || assert!(model.score(&instances, &options).unwrap().rejected.is_empty());
-    let title = format!("{count} sentences of pairs in the Wikipedia articles, a second");
+    let title = format!("{count} sentences of pairs in the Wikipedia articles");
     race(
         &format!("Rust: {title}"),
         vec![timed("score", count, score), timed("facts", count, facts)],
     );
-    let paths: Vec<_> = [gazetteer].into_iter().chain(files.iter().map(PathBuf::as_path)).collect();
+    let paths = [gazetteer].into_iter().chain(files.iter().map(PathBuf::as_path));
+    let paths = paths.map(|path| path.to_str().unwrap());
     race(
         &format!("The command: {title}"),
         vec![
-            timed("score", count, command(&["score"], &[&file])),
-            timed("facts", count, command(&["facts", "--gazetteer"], &paths)),
+            command("score", count, &["score", file.to_str().unwrap()]),
+            command(
+                "facts",
+                count,
+                &Vec::from_iter(["facts", "--gazetteer"].into_iter().chain(paths)),
+            ),
         ],
     );
 }

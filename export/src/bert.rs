@@ -5,6 +5,7 @@ use relata::format::{RULED_OUT, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::{ANY, Scope};
+use crate::int8::Quantised;
 use crate::layers::{Embedding, LayerNorm, Linear, feed_forward};
 use crate::onnx::{Attribute, Dim, Graph, Value};
 use crate::{Error, Result};
@@ -164,9 +165,7 @@ impl Bert {
         let positions = g.op("Slice", &[table, g.ints(&[0]), length], &[]);
         let words = self.words.look_up(tokens);
         let mut x = self.norm.of_sum(extra.map_or(words, |extra| words + extra), positions);
-        let attend = |layer: &Layer, x| {
-            self.attention(layer.query_key_value.apply_quantised(x), attention_bias)
-        };
+        let attend = |layer, x| self.attention(layer, x, attention_bias);
         let (last, others) = self.layers.split_last().expect("the configuration was checked");
         for layer in others {
             x = self.after_attention(layer, attend(layer, x), x);
@@ -180,9 +179,12 @@ impl Bert {
         layer.output_norm.of_sum(feed_forward([&layer.up, &layer.down], self.activation, x), x)
     }
 
-    fn attention<'g>(&self, query_key_value: Value<'g>, bias: Option<Value<'g>>) -> Value<'g> {
-        let (g, [query, key, value]) =
-            (query_key_value.graph, query_key_value.split([self.hidden; 3]));
+    fn attention<'g>(&self, layer: &Layer, x: Value<'g>, bias: Option<Value<'g>>) -> Value<'g> {
+        let g = x.graph;
+        let [query, key, value] = match g.computes_in_int8() {
+            true => Quantised::signed(x).through_thirds(&layer.query_key_value),
+            false => layer.query_key_value.apply_quantised(x).split([self.hidden; 3]),
+        };
         let Some(bias) = bias else {
             let heads = ["q_num_heads", "kv_num_heads"]
                 .map(|name| Attribute::of_int(name, self.heads as i64));

@@ -2,10 +2,11 @@
 
 use relata::format::Target;
 
-use crate::Result;
 use crate::checkpoint::Scope;
+use crate::int8::SIGNED_ZERO;
 use crate::layers::Linear;
 use crate::onnx::{Element, Graph, Value};
+use crate::{Result, fused};
 
 const TAPS: usize = 3;
 
@@ -68,8 +69,9 @@ impl Convolution {
     /// The input's scale is fixed, so a sentence's result does not depend on its batch.
     fn in_int8<'g>(&self, x: Value<'g>) -> Value<'g> {
         let g = x.graph;
-        let (scale, zero) = (g.scalar(self.bound / 127.0), g.constant(Element::U8, &[], vec![128]));
-        let steps = with_neighbours(g.op("QuantizeLinear", &[x, scale, zero], &[]));
+        let (scale, zero) =
+            (g.scalar(self.bound / 127.0), g.constant(Element::U8, &[], vec![SIGNED_ZERO]));
+        let [steps] = g.fused("QuantiseTriples", [x, scale], fused::quantise_triples);
         let [weight, scales] = self.kernel.quantised_matrix(g);
         g.op("com.microsoft.MatMulIntegerToFloat", &[steps, weight, scale, scales, zero], &[])
     }
@@ -97,6 +99,6 @@ fn transform<'g, const N: usize>(matrix: &[[f32; N]], x: Value<'g>) -> Value<'g>
     matrix.matmul(x.reshape(&[N as i64, -1]))
 }
 
-fn with_neighbours(x: Value<'_>) -> Value<'_> {
+pub fn with_neighbours(x: Value<'_>) -> Value<'_> {
     Value::concat(&[x.slice_rows(0, -2), x.slice_rows(1, -1), x.slice_rows(2, i32::MAX.into())])
 }

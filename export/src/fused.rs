@@ -2,6 +2,8 @@
 
 use relata::format::LEAST_STEP;
 
+use crate::convolution::with_neighbours;
+use crate::int8::SIGNED_ZERO;
 use crate::onnx::{Element, Value};
 
 /// Bytes, and for each row the step between two of them.
@@ -16,6 +18,16 @@ pub fn quantise<'g>([x, zero]: [Value<'g>; 2]) -> [Value<'g>; 2] {
 /// The floats that an integer product stands for.
 pub fn rescale<'g>([sums, steps, scales, bias]: [Value<'g>; 4]) -> [Value<'g>; 1] {
     [sums.cast(Element::I32, Element::F32) * steps * scales + bias]
+}
+
+pub fn rescale_thirds<'g>(product: [Value<'g>; 4]) -> [Value<'g>; 3] {
+    rescale(product)[0].split_evenly()
+}
+
+/// Bytes around 128, for a convolution. `x` must fit them.
+pub fn quantise_triples<'g>([x, step]: [Value<'g>; 2]) -> [Value<'g>; 1] {
+    let zero = x.graph.constant(Element::U8, &[], vec![SIGNED_ZERO]);
+    [with_neighbours(x.graph.op("QuantizeLinear", &[x, step, zero], &[]))]
 }
 
 pub fn rescale_gelu_quantise<'g>(inputs: [Value<'g>; 5]) -> [Value<'g>; 2] {

@@ -6,7 +6,7 @@ use crate::layers::Linear;
 use crate::onnx::{Element, Value};
 
 /// The byte that stands for 0, in values on both sides of it.
-const SIGNED_ZERO: u8 = 128;
+pub const SIGNED_ZERO: u8 = 128;
 /// The same after GELU or ReLU, which leave little below it.
 const ACTIVATED_ZERO: u8 = 32;
 
@@ -34,6 +34,10 @@ impl<'g> Quantised<'g> {
 
     pub fn through(&self, layer: &Linear) -> Value<'g> {
         self.bytes.graph.fused("Rescale", self.times(layer), fused::rescale)[0]
+    }
+
+    pub fn through_thirds(&self, layer: &Linear) -> [Value<'g>; 3] {
+        self.bytes.graph.fused("RescaleThirds", self.times(layer), fused::rescale_thirds)
     }
 
     /// Through `layer` and GELU, without writing out the floats between them.

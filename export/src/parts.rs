@@ -6,7 +6,9 @@
 pub use crate::archive::other_type;
 pub use crate::bert::{Activation, BertConfig};
 pub use crate::cgre::CgreConfig;
-pub use crate::checkpoint::{Pretrained, Tensors, read_json, read_labels, read_tensors, read_text};
+pub use crate::checkpoint::{
+    Pretrained, Tensors, read_json, read_labels, read_tensors, read_text, tensor_bytes,
+};
 pub use crate::constraint_graph::{Constraints, TypePairs};
 pub use crate::draft::Draft;
 pub use crate::graph_layers::{Edges, LEAKY_SLOPE};

@@ -103,8 +103,10 @@ impl Scorer {
         cancel: &Cancel,
     ) -> Result<Vec<Vec<f32>>> {
         let mut rows = vec![Vec::new(); instances.len()];
+        let batching =
+            self.queue.batching.spread(instances.iter().map(Prepared::length).sum(), workers);
         let jobs = instances.into_iter().zip(&mut rows).collect();
-        let batches = self.queue.batching.group(jobs, |(prepared, _)| prepared.length());
+        let batches = batching.group(jobs, |(prepared, _)| prepared.length());
         workers.map(batches, |batch| {
             cancel.check()?;
             let (batch, rows): (_, Vec<_>) = batch.into_iter().unzip();

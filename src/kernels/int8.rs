@@ -1,4 +1,6 @@
-//! Into and out of a matrix product in integers. Each row has its own step.
+//! Into and out of a matrix product in integers. Most take a step for each row.
+
+use std::ops::Range;
 
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
@@ -6,7 +8,7 @@ use ort::Result;
 use ort::value::TensorElementType::{self, Float32, Int32, Uint8};
 
 use super::Fused;
-use super::arguments::{Arguments, Rows};
+use super::arguments::{Arguments, Rows, require};
 use crate::format::LEAST_STEP;
 use crate::math::{ROUNDER, fold_lanes, larger, polynomial};
 
@@ -14,8 +16,13 @@ use crate::math::{ROUNDER, fold_lanes, larger, polynomial};
 pub(super) struct Quantise;
 /// `sums, steps, scales, bias → y`.
 pub(super) struct Rescale;
+/// `sums, steps, scales, bias → query, key, value`.
+pub(super) struct RescaleThirds;
 /// `sums, steps, scales, bias, zero → bytes, steps`.
 pub(super) struct RescaleGeluQuantise;
+
+/// `x, step → bytes`, around 128 and with one step. Row i of it has rows i, i + 1 and i + 2.
+pub(super) struct QuantiseTriples;
 
 /// A product in integers, and what turns it into floats.
 struct Product<'a> {
@@ -42,9 +49,30 @@ impl Fused for Rescale {
     const OUTPUTS: &[TensorElementType] = &[Float32];
 
     fn compute(arguments: &Arguments<'_>) -> Result<()> {
-        let product = Product::new(arguments)?;
-        arguments.output(0, product.sums.outer, product.sums.width, |y| {
-            rescale(&product, y);
+        rescale_in_parts(arguments, 1)
+    }
+}
+
+impl Fused for RescaleThirds {
+    const NAME: &str = "RescaleThirds";
+    const INPUTS: &[TensorElementType] = Rescale::INPUTS;
+    const OUTPUTS: &[TensorElementType] = &[Float32; 3];
+
+    fn compute(arguments: &Arguments<'_>) -> Result<()> {
+        rescale_in_parts(arguments, 3)
+    }
+}
+
+impl Fused for QuantiseTriples {
+    const NAME: &str = "QuantiseTriples";
+    const INPUTS: &[TensorElementType] = &[Float32; 2];
+    const OUTPUTS: &[TensorElementType] = &[Uint8];
+
+    fn compute(arguments: &Arguments<'_>) -> Result<()> {
+        let (x, step) = (arguments.rows(0)?, arguments.scalar(1)?);
+        require(x.outer.len() == 1 && x.count() >= 3)?;
+        arguments.output(0, &[x.outer[0] - 2], 3 * x.width, |bytes| {
+            quantise_triples(x, step, bytes);
             Ok(())
         })
     }
@@ -75,12 +103,25 @@ impl<'a> Product<'a> {
     }
 
     #[inline(always)]
-    fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = f32>> {
-        self.sums.iter().zip(self.steps).map(|(sums, &step)| {
-            let columns = sums.iter().zip(self.scales).zip(self.bias);
+    fn rows(&self, first_column: usize) -> impl Iterator<Item = impl Iterator<Item = f32>> {
+        let (scales, bias) = (&self.scales[first_column..], &self.bias[first_column..]);
+        self.sums.iter().zip(self.steps).map(move |(sums, &step)| {
+            let columns = sums[first_column..].iter().zip(scales).zip(bias);
             columns.map(move |((&sum, scale), bias)| sum as f32 * step * scale + bias)
         })
     }
+}
+
+fn rescale_in_parts(arguments: &Arguments<'_>, parts: usize) -> Result<()> {
+    let product = Product::new(arguments)?;
+    let width = product.sums.width / parts;
+    require(parts * width == product.sums.width)?;
+    (0..parts).try_for_each(|part| {
+        arguments.output(part, product.sums.outer, width, |y| {
+            rescale(&product, part * width..(part + 1) * width, y);
+            Ok(())
+        })
+    })
 }
 
 fn quantised_like<T>(
@@ -104,8 +145,8 @@ fn quantise(x: Rows<f32>, zero: u8, bytes: &mut [u8], steps: &mut [f32]) {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2+fma"))]
-fn rescale(product: &Product, y: &mut [f32]) {
-    for (row, y) in product.rows().zip(y.chunks_exact_mut(product.sums.width)) {
+fn rescale(product: &Product, columns: Range<usize>, y: &mut [f32]) {
+    for (row, y) in product.rows(columns.start).zip(y.chunks_exact_mut(columns.len())) {
         y.iter_mut().zip(row).for_each(|(y, x)| *y = x);
     }
 }
@@ -115,9 +156,18 @@ fn activate(product: &Product, zero: u8, bytes: &mut [u8], steps: &mut [f32]) {
     let has_fma = target_cfg_f!(any(target_feature = "fma", target_arch = "aarch64"));
     let mut activated = vec![0.0; product.sums.width];
     let outputs = bytes.chunks_exact_mut(activated.len()).zip(steps);
-    for (row, (bytes, step)) in product.rows().zip(outputs) {
+    for (row, (bytes, step)) in product.rows(0).zip(outputs) {
         activated.iter_mut().zip(row).for_each(|(y, x)| *y = gelu(x, has_fma));
         *step = quantise_row(&activated, zero.into(), bytes);
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2+fma"))]
+fn quantise_triples(x: Rows<f32>, step: f32, triples: &mut [u8]) {
+    let mut bytes = vec![0; x.values.len()];
+    round(x.values, step, 128.0, &mut bytes);
+    for (triple, rows) in triples.chunks_exact_mut(3 * x.width).zip(0..) {
+        triple.copy_from_slice(&bytes[rows * x.width..][..3 * x.width]);
     }
 }
 
@@ -127,9 +177,15 @@ fn quantise_row(row: &[f32], zero: f32, bytes: &mut [u8]) -> f32 {
     let highest = fold_lanes(row, 0.0, larger);
     let lowest = fold_lanes(row, 0.0, |a, b| if a < b { a } else { b });
     let step = (highest / (255.0 - zero)).max(lowest / -zero).max(LEAST_STEP);
-    let (per_step, shift) = (step.recip(), ROUNDER + zero);
-    bytes.iter_mut().zip(row).for_each(|(byte, x)| *byte = (x * per_step + shift).to_bits() as u8);
+    round(row, step, zero, bytes);
     step
+}
+
+/// `x` must fit the bytes.
+#[inline(always)]
+fn round(x: &[f32], step: f32, zero: f32, bytes: &mut [u8]) {
+    let (per_step, shift) = (step.recip(), ROUNDER + zero);
+    bytes.iter_mut().zip(x).for_each(|(byte, x)| *byte = (x * per_step + shift).to_bits() as u8);
 }
 
 /// Within 0.0002, which is far below the step that it is rounded to.

@@ -34,6 +34,8 @@ pub(crate) fn domain() -> ort::Result<OperatorDomain> {
         .add(Stateless::<int8::Quantise>(PhantomData))?
         .add(Stateless::<int8::Rescale>(PhantomData))?
         .add(Stateless::<int8::RescaleGeluQuantise>(PhantomData))?
+        .add(Stateless::<int8::RescaleThirds>(PhantomData))?
+        .add(Stateless::<int8::QuantiseTriples>(PhantomData))?
         .add(Stateless::<bert::NormaliseSum>(PhantomData))?
         .add(Stateless::<words::GateWords>(PhantomData))?
         .add(Stateless::<words::MaxOfPieces>(PhantomData))

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Loader;
-use super::format::Precision;
+use super::format::{Manifest, Precision};
 use crate::Device;
 use crate::runtime::{Inputs, Session};
 use crate::workers::Workers;
@@ -57,11 +57,12 @@ pub(super) struct Size {
 
 impl Batching {
     pub fn for_bert(loader: &Loader<'_>, graph: &Session) -> Self {
-        let layout = match (graph.takes("mask"), loader.file.manifest.precision) {
-            (true, _) => Layout::Padded,
-            // It is the fastest, and formats 1 to 3 take some scales from the whole batch.
-            (false, Precision::Int8) => Layout::Alone,
-            (false, _) => Layout::Unpadded,
+        let Manifest { precision, format, .. } = loader.file.manifest;
+        let layout = match (graph.takes("mask"), precision, format) {
+            (true, ..) => Layout::Padded,
+            // These take scales from the whole batch, so neighbours would move the scores.
+            (false, Precision::Int8, ..=3) => Layout::Alone,
+            (false, ..) => Layout::Unpadded,
         };
         Self::new(layout, loader.device)
     }
@@ -76,8 +77,8 @@ impl Batching {
 
     pub fn packed(device: Device) -> Self {
         let own = Self::new(Layout::Packed, device);
-        // A convolution does little for each token, so it takes more of them to fill a GPU.
-        Self { tokens: own.tokens * if device == Device::Cpu { 1 } else { 4 }, ..own }
+        // A convolution does little for each token, so it takes more to outweigh a run's fixed cost.
+        Self { tokens: own.tokens * if device == Device::Cpu { 2 } else { 4 }, ..own }
     }
 
     fn new(layout: Layout, device: Device) -> Self {
@@ -93,6 +94,17 @@ impl Batching {
     pub fn round_tokens(self, workers: Workers) -> usize {
         let for_workers = CPU_TOKENS * CPU_BATCHES * workers.threads();
         for_workers.max(GPU_BATCHES * self.tokens)
+    }
+
+    /// On the CPU, shrinks the batches until so many `tokens` give each worker some.
+    pub fn spread(self, tokens: usize, workers: Workers) -> Self {
+        const WORTH_A_WORKER: usize = 128;
+        let share = tokens.div_ceil(2 * workers.threads()).max(WORTH_A_WORKER);
+        if self.device == Device::Cpu {
+            Self { tokens: share.min(self.tokens), ..self }
+        } else {
+            self
+        }
     }
 
     /// The CPU runs each caller's batch at once, and gains nothing by waiting.

@@ -120,8 +120,10 @@ impl Extractor {
     fn run_round(&self, call: &Call<'_>, round: Round<Job<'_>>) -> Result<Round<Found>> {
         call.options.cancel.check()?;
         let Round { items, failed, complete } = round;
-        let batches = self.encoder.batching().group(items, |job| job.window.framed_length());
-        let found = call.model.workers().map(batches, |batch| self.run(call, &batch))?;
+        let (workers, length) = (call.model.workers(), |job: &Job<'_>| job.window.framed_length());
+        let batching = self.encoder.batching().spread(items.iter().map(length).sum(), workers);
+        let batches = batching.group(items, length);
+        let found = workers.map(batches, |batch| self.run(call, &batch))?;
         let mut items: Vec<_> = found.into_iter().flatten().collect();
         items.sort_by_key(|&(number, start, _)| (number, start));
         Ok(Round { items, failed, complete })

@@ -36,9 +36,7 @@ fn of_process(host: &Host, name: &str) -> String {
 }
 
 fn megabytes(host: &Host) -> u64 {
-    let status = of_process(host, "status");
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-    line.trim().trim_end_matches(" kB").parse::<u64>().unwrap() / 1000
+    host.kilobytes("VmRSS") / 1000
 }
 
 pub fn the_fixture_gives_what_rust_gives(language: Language) {
@@ -57,14 +55,14 @@ pub fn the_fixture_gives_what_rust_gives(language: Language) {
 pub fn a_bad_runtime_is_named_and_a_good_one_still_loads(language: Language) {
     let (mut host, old) = (start(language), built(STAND_IN));
     // The JVM's start is not part of the time.
-    host.ask(&["open", "no.relata", "cpu", ""]).unwrap_err();
+    host.ask(&["open", "no.relata", "cpu", "", ""]).unwrap_err();
     for (path, cause) in [
         ("no/such.so", "No such file"),
         ("libm.so.6", "some other library"),
         (old.to_str().unwrap(), "it is version 1.20.0"),
     ] {
         let start = Instant::now();
-        let message = host.ask(&["open", TINY, "cpu", path]).unwrap_err();
+        let message = host.ask(&["open", TINY, "cpu", path, ""]).unwrap_err();
         assert!([path, cause, "1.24"].iter().all(|part| message.contains(part)), "{message}");
         assert!(start.elapsed() < Duration::from_secs(1));
     }
@@ -74,12 +72,13 @@ pub fn a_bad_runtime_is_named_and_a_good_one_still_loads(language: Language) {
 
 pub fn a_missing_device_or_a_damaged_model_is_refused_and_the_host_lives(language: Language) {
     let (mut host, mut bytes) = (start(language), fs::read(TINY).unwrap());
-    let message = host.ask(&["open", TINY, "cuda:99", ""]).unwrap_err();
+    let message = host.ask(&["open", TINY, "cuda:99", "", ""]).unwrap_err();
     assert!(message.contains("the device cuda:99 is not available: "), "{message}");
     let middle = bytes.len() / 2;
     bytes[middle] ^= 1;
     for damaged in [file(&bytes), file(&bytes[..middle])] {
-        let message = host.ask(&["open", damaged.path().to_str().unwrap(), "cpu", ""]).unwrap_err();
+        let message =
+            host.ask(&["open", damaged.path().to_str().unwrap(), "cpu", "", ""]).unwrap_err();
         assert!(message.contains("a damaged one"), "{message}");
     }
     host.open(TINY);
@@ -89,7 +88,7 @@ pub fn a_missing_device_or_a_damaged_model_is_refused_and_the_host_lives(languag
 pub fn a_library_of_another_major_version_is_named(language: Language) {
     let folder = format!("-Drelata.library.path={}", built("hosts").display());
     let mut host = Host::start(language.command(&[&folder]).env("LD_PRELOAD", built(STAND_IN)));
-    let message = host.ask(&["open", TINY, "cpu", ""]).unwrap_err();
+    let message = host.ask(&["open", TINY, "cpu", "", ""]).unwrap_err();
     assert!(
         message.contains("built for relata's ABI 1") && message.contains("has ABI 2"),
         "{message}"

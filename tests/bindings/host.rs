@@ -3,10 +3,11 @@
 //!
 //! | Command | Does | Answers |
 //! |---|---|---|
-//! | `open MODEL DEVICE RUNTIME` | Closes its model, and opens `extractor`, `scorer` or a path | Its info |
+//! | `open MODEL DEVICE RUNTIME TYPING` | Closes its model, and opens `extractor`, `scorer` or a path. TYPING is empty, `tagger` or a gazetteer | Its info |
 //! | `load FILE` | Reads rows: a text, then for `score` a name, an id and a type for each entity | |
 //! | `extract ROWS BATCH` | Extracts from the first rows, in batches | Seconds, and the triples |
 //! | `score ROWS BATCH` | Scores them | Seconds, and the last bag's best score |
+//! | `facts ROWS BATCH` | Ranks the facts of each batch | Seconds, and the facts |
 //! | `keep` | Extracts from all rows, for `terms` | |
 //! | `terms ROWS BATCH` | Makes the index terms of what it kept | Seconds, and the terms |
 //! | `transcript UNIT` | Prints the rows' transcript first | |
@@ -73,13 +74,21 @@ impl Host {
     }
 
     pub fn open(&mut self, model: &str) -> String {
-        self.ask(&["open", model, "cpu", ""]).unwrap()
+        self.ask(&["open", model, "cpu", "", ""]).unwrap()
     }
 
-    /// The seconds that `extract`, `score` or `terms` took, and its result.
+    /// The seconds that `extract`, `score`, `facts` or `terms` took, and its result.
     pub fn run(&mut self, job: &str, rows: usize, batch: usize) -> [f64; 2] {
         let answer = self.ask(&[job, &rows.to_string(), &batch.to_string()]).unwrap();
         <[_; 2]>::from(answer.split_once('\t').unwrap()).map(|figure| figure.parse().unwrap())
+    }
+
+    /// A figure of its process, such as `VmRSS`.
+    pub fn kilobytes(&self, figure: &str) -> u64 {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix(figure)).unwrap();
+        line.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap()
     }
 
     /// Ends its input, and expects a quiet exit with status 0.

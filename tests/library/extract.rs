@@ -144,6 +144,17 @@ fn neighbours_and_threads_do_not_move_a_result() {
 }
 
 #[test]
+fn neighbours_do_not_move_a_result_of_an_int8_file_of_format_1() {
+    let path = crate::support::fixture("format-1/rrc-tiny-int8.relata");
+    let (model, options) =
+        (relata::Model::open(path, &Config::default()).unwrap(), Options::default());
+    let texts = ["Ines was born in Porto.", "Ines was born in Lahore.", "Porto was born in Ines."];
+    let alone = texts.map(|text| model.extract(text, &options));
+    assert!(alone.iter().any(|found| !found.as_ref().unwrap().entities.is_empty()));
+    assert_eq!(model.extract_batch(&texts.map(Document::new), &options).unwrap(), alone);
+}
+
+#[test]
 fn a_call_chooses_its_threshold_and_relations() {
     let text = "Marie Curie was born in Warsaw and studied at the University of Paris.";
     let with = |options: &Options| facts(text, &EXTRACTOR.extract(text, options).unwrap());

@@ -1,12 +1,12 @@
 //! Model files that are damaged, foreign or new, and devices that are not there.
 
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Write};
 
 use relata::{Config, Device, ErrorKind, Model, Options};
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipWriter};
 
-use crate::support::fixture;
+use crate::support::{fixture, replaced};
 
 fn whole() -> Vec<u8> {
     std::fs::read(fixture("format-1/rrc-tiny.relata")).unwrap()
@@ -18,27 +18,8 @@ fn refusal(bytes: &[u8]) -> String {
     error.to_string()
 }
 
-/// The file with sound checksums, and `from` replaced in one entry.
 fn edited(entry: &str, from: &str, to: &str) -> Vec<u8> {
-    let (mut old, mut new) =
-        (ZipArchive::new(Cursor::new(whole())).unwrap(), ZipWriter::new(Cursor::new(Vec::new())));
-    for index in 0..old.len() {
-        let (mut file, mut bytes) = (old.by_index(index).unwrap(), Vec::new());
-        let name = String::from_utf8(file.name_raw().to_vec()).unwrap();
-        file.read_to_end(&mut bytes).unwrap();
-        if name == entry {
-            let at =
-                bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
-            bytes.splice(at..at + from.len(), to.bytes());
-        }
-        new.start_file(
-            name,
-            SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
-        )
-        .unwrap();
-        new.write_all(&bytes).unwrap();
-    }
-    new.finish().unwrap().into_inner()
+    replaced(&whole(), entry, from, to)
 }
 
 #[test]
@@ -125,6 +106,12 @@ fn a_graph_takes_weights_from_no_other_file() {
 fn a_missing_file_is_named() {
     let error = Model::open("no-such.relata", &Config::default()).err().unwrap();
     assert!(error.kind() == ErrorKind::Io && error.to_string().starts_with("no-such.relata: "));
+}
+
+#[test]
+fn the_default_scorer_keeps_the_fingerprint_that_saved_instances_need() {
+    let model = Model::default_scorer(&Config::default()).unwrap();
+    assert!(model.fingerprint().starts_with("3c1cf571eaed2140"));
 }
 
 #[test]

@@ -1,18 +1,11 @@
 //! Scoring bags. The command's tests compare the scores with the authors' implementation.
 
-use relata::{Config, Gazetteer, Instance, Mention, Model, Options, Place, Scores};
+use relata::{Config, Gazetteer, Instance, Model, Options, Place, Scores};
 use relata_export::Precision;
-use serde_json::Value;
 
-use crate::support::{awkward_texts, exported, fixture, read};
+use crate::support::{awkward_texts, exported, fixture, instances, named};
 
 const ENCODERS: [&str; 3] = ["cgre/pcnn-gcn", "cgre/cnn-gat", "cgre/bert-sage"];
-
-fn named<'a>(text: &'a str, names: [&'a str; 2], kinds: [Option<&'a str>; 2]) -> Instance<'a> {
-    let [head, tail] =
-        [0, 1].map(|side| Mention { place: Place::Name(names[side]), id: None, kind: kinds[side] });
-    Instance { text, head, tail, source: 0 }
-}
 
 fn score(model: &Model, instances: &[Instance<'_>]) -> Scores {
     model.score(instances, &Options::default()).unwrap()
@@ -24,16 +17,9 @@ fn scores_of(model: &Model, instance: Instance<'_>) -> Vec<f32> {
 
 #[test]
 fn neighbours_and_threads_do_not_move_a_score() {
-    let records: Vec<Value> = serde_json::from_str(&read("cgre/instances.json")).unwrap();
-    let ids: Vec<_> = (0..records.len()).map(|number| number.to_string()).collect();
-    let instances: Vec<_> = (records.iter().zip(&ids))
-        .map(|(record, id)| {
-            let names = ["sub", "obj"].map(|side| record[side]["name"].as_str().unwrap());
-            let mut instance = named(record["text"].as_str().unwrap(), names, [None; 2]);
-            instance.head.id = Some(id);
-            instance
-        })
-        .collect();
+    let mut instances: Vec<Instance<'_>> = instances();
+    let ids: Vec<_> = (0..instances.len()).map(|number| number.to_string()).collect();
+    instances.iter_mut().zip(&ids).for_each(|(instance, id)| instance.head.id = Some(id));
     for checkpoint in ENCODERS {
         for precision in [Precision::F32, Precision::Int8] {
             let model = exported(checkpoint, precision, Config::default().threads(3));

@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use relata_export::parts::{Tensors, read_json, read_tensors};
+use relata_export::parts::{Tensors, read_json, read_tensors, tensor_bytes};
 use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 
 use crate::schedule::Progress;
-use crate::weights::{write_json, write_tensors};
+use crate::weights::{write_file, write_json};
 
 pub const WEIGHTS: &str = "model.safetensors";
 pub const MODEL: &str = "model.relata";
@@ -79,7 +79,7 @@ impl Folder {
 
     pub fn save(&self, tensors: &Tensors, progress: &Progress) -> Result<()> {
         let notes = [(PROGRESS.to_owned(), serde_json::to_string(progress)?)];
-        write_tensors(&self.candidate().join(STATE), tensors, notes.into())
+        write_file(&self.candidate().join(STATE), tensor_bytes(tensors, Some(notes.into()))?)
     }
 
     pub fn saved(&self) -> Result<Option<(Tensors, Progress)>> {

@@ -11,7 +11,7 @@ use bytemuck::cast_slice;
 use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use relata::{Config, Model};
-use relata_export::parts::Tensors;
+use relata_export::parts::{Tensors, tensor_bytes};
 use relata_export::{Checkpoint, export};
 use sha2::{Digest, Sha256};
 
@@ -23,7 +23,7 @@ use crate::pass::Pass;
 use crate::schedule::{Progress, Verdict};
 use crate::task::Task;
 use crate::tell;
-use crate::weights::write_tensors;
+use crate::weights::write_file;
 
 const LONGEST_GRADIENT: f32 = 2.0;
 const NEAR_ZERO: f64 = 0.05;
@@ -203,7 +203,7 @@ impl<T: Task> Run<'_, T> {
     /// Dev scores come from the model file and the runtime, so they are what users will get.
     fn open_candidate(&self, tensors: &Tensors) -> Result<Model> {
         let folder = self.folder.candidate();
-        write_tensors(&folder.join(WEIGHTS), tensors, Default::default())?;
+        write_file(&folder.join(WEIGHTS), tensor_bytes(tensors, None)?)?;
         self.task.describe(&folder, None)?;
         self.export(&folder)?;
         let mut config = Config::default();

@@ -1,6 +1,5 @@
 //! A model's tensors, under the names that its checkpoint gives them.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
@@ -8,8 +7,6 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 use ndarray::{ArrayD, IxDyn};
 use relata_export::parts::Tensors;
-use safetensors::Dtype;
-use safetensors::tensor::TensorView;
 
 /// Adds the tensors that a model needs and does not have yet.
 pub struct Fresh<'a> {
@@ -50,23 +47,6 @@ impl Fresh<'_> {
         self.filled(&format!("{name}.weight"), &[width], 1.0);
         self.filled(&format!("{name}.bias"), &[width], 0.0);
     }
-}
-
-/// Writes a safetensors file, with `notes` in its header.
-pub fn write_tensors<'a>(
-    path: &Path,
-    tensors: &'a Tensors,
-    notes: BTreeMap<String, String>,
-) -> Result<()> {
-    let view = |(name, tensor): (&String, &'a ArrayD<f32>)| {
-        let values = tensor.as_slice().context("a tensor is not row by row")?;
-        let view =
-            TensorView::new(Dtype::F32, tensor.shape().to_vec(), bytemuck::cast_slice(values))?;
-        anyhow::Ok((name.clone(), view))
-    };
-    let views = tensors.iter().map(view).collect::<Result<Vec<_>>>()?;
-    let notes = (!notes.is_empty()).then(|| notes.into_iter().collect());
-    write_file(path, safetensors::serialize(views, notes)?)
 }
 
 /// Whole or not at all, even if the process is killed.

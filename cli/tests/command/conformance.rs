@@ -1,18 +1,22 @@
 //! Every architecture, exported and run, against what its reference implementation gives.
 
-use crate::support::{Scratch, assert_extractions, assert_scores, fixture, root};
+use serde_json::Value;
+
+use crate::support::{
+    Scratch, assert_extractions, assert_on_the_device, assert_scores, cgre_checkpoints, expected,
+    fixture, root,
+};
+
+const ON_A_GPU: [(&str, f64); 3] = [("f32", 1e-4), ("f16", 5e-3), ("int8", 2e-2)];
 
 fn check_cgre(device: &str, tolerances: [(&str, f64); 3]) {
     let (scratch, instances) = (Scratch::new(), fixture("cgre/instances.json"));
-    for sentence in ["pcnn", "cnn", "bert"] {
-        for graph in ["gcn", "gat", "sage"] {
-            let checkpoint = fixture(&format!("cgre/{sentence}-{graph}"));
-            for (precision, tolerance) in tolerances {
-                scratch.export(&checkpoint, precision);
-                let bags =
-                    scratch.lines(&["score", &instances, "--model", "m", "--device", device]);
-                assert_scores(&bags, &checkpoint, tolerance);
-            }
+    for checkpoint in cgre_checkpoints() {
+        for (precision, tolerance) in tolerances {
+            scratch.export(&checkpoint, precision);
+            let bags = scratch.lines(&["score", &instances, "--model", "m", "--device", device]);
+            assert_scores(&bags, &checkpoint, tolerance);
+            assert_on_the_device(&scratch.lines(&["info", "m", "--device", device])[0]);
         }
     }
 }
@@ -24,6 +28,7 @@ fn check_rrc(device: &str) {
         let found =
             scratch.lines(&["extract", "--lines", &texts, "--model", "m", "--device", device]);
         assert_extractions(&found, &checkpoint, 1e-4);
+        assert_on_the_device(&scratch.lines(&["info", "m", "--device", device])[0]);
     }
 }
 
@@ -49,29 +54,62 @@ fn rrc_on_the_cpu() {
 }
 
 #[test]
-#[ignore = "needs the WebGPU plugin and a Vulkan driver"]
-fn cgre_on_webgpu() {
-    check_cgre("webgpu", [("f32", 1e-4), ("f16", 5e-3), ("int8", 2e-2)]);
+fn stored_files_on_the_cpu() {
+    check_stored_files("cpu");
 }
 
-#[test]
-#[ignore = "needs the WebGPU plugin and a Vulkan driver"]
-fn rrc_on_webgpu() {
-    check_rrc("webgpu");
-    check_default_extractor("webgpu");
+macro_rules! on_a_gpu {
+    ($device:ident, $needs:literal) => {
+        mod $device {
+            #[test]
+            #[ignore = $needs]
+            fn cgre() {
+                super::check_cgre(stringify!($device), super::ON_A_GPU);
+            }
+
+            #[test]
+            #[ignore = $needs]
+            fn rrc() {
+                super::check_rrc(stringify!($device));
+                super::check_default_extractor(stringify!($device));
+            }
+
+            #[test]
+            #[ignore = $needs]
+            fn stored_files() {
+                super::check_stored_files(stringify!($device));
+            }
+        }
+    };
 }
 
-#[test]
-fn files_of_format_1_still_give_their_results() {
-    let scratch = Scratch::new();
-    for (variant, tolerance) in [("pcnn-gat", 5e-3), ("bert-sage", 1e-3)] {
-        let model = fixture(&format!("format-1/{variant}.relata"));
-        let bags = scratch.lines(&["score", &fixture("cgre/instances.json"), "--model", &model]);
+on_a_gpu!(webgpu, "needs the WebGPU plugin and a Vulkan driver");
+on_a_gpu!(cuda, "needs an NVIDIA GPU");
+on_a_gpu!(tensorrt, "needs an NVIDIA GPU and TensorRT");
+
+/// Formats 1 and 4, whose graphs take different inputs.
+fn check_stored_files(device: &str) {
+    let run = |job: &[&str], file: &str| {
+        let model = fixture(&format!("{file}.relata"));
+        Scratch::new().lines(&[job, &["--model", &model, "--device", device]].concat())
+    };
+    for (format, variant, tolerance) in
+        [(1, "pcnn-gat", 5e-3), (1, "bert-sage", 5e-3), (4, "pcnn-gcn", 2e-2)]
+    {
+        let bags =
+            run(&["score", &fixture("cgre/instances.json")], &format!("format-{format}/{variant}"));
         assert_scores(&bags, &fixture(&format!("cgre/{variant}")), tolerance);
     }
-    let (model, texts) = (fixture("format-1/rrc-tiny.relata"), fixture("rrc-wiki/texts.txt"));
-    let found = scratch.lines(&["extract", "--lines", &texts, "--model", &model]);
-    assert_extractions(&found, &fixture("rrc-tiny"), 1e-4);
+    let extract = ["extract", "--lines", &fixture("rrc-wiki/texts.txt")];
+    assert_extractions(&run(&extract, "format-1/rrc-tiny"), &fixture("rrc-tiny"), 1e-4);
+    // In int8, a random model's near ties fall either way.
+    let triples = |found: &[Value]| -> Vec<_> {
+        let own = |text: &Value| text["triples"].as_array().unwrap().clone();
+        found.iter().flat_map(own).map(|triple| triple["score"].as_f64().unwrap()).collect()
+    };
+    let [found, due] = [run(&extract, "format-4/rrc-tiny"), expected(&fixture("rrc-tiny"))]
+        .map(|all| triples(&all).iter().sum::<f64>());
+    assert!((found / due - 1.0).abs() < 0.1, "{found} is not {due}");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The `relata` command, run as a user runs it.
 
 mod conformance;
+#[cfg(target_os = "linux")]
+mod cuda_stand_in;
 mod eval;
 #[cfg(unix)]
 mod export;

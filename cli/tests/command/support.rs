@@ -16,6 +16,13 @@ pub fn fixture(name: &str) -> String {
     root().join("tests/fixtures").join(name).display().to_string()
 }
 
+/// Every pair of a sentence encoder and a graph encoder.
+pub fn cgre_checkpoints() -> impl Iterator<Item = String> {
+    let with_graphs =
+        |own| ["gcn", "gat", "sage"].map(|graph| fixture(&format!("cgre/{own}-{graph}")));
+    ["pcnn", "cnn", "bert"].into_iter().flat_map(with_graphs)
+}
+
 /// In the folder that `RELATA_SHARED` names.
 pub fn shared(name: &str) -> String {
     let folder = std::env::var_os("RELATA_SHARED").unwrap_or("../shared".into());
@@ -124,5 +131,17 @@ pub fn assert_extractions(documents: &[Value], checkpoint: &str, tolerance: f64)
         for (found, due) in items(found, "triples").iter().zip(items(due, "triples")) {
             assert_close(&found["score"], &due["score"], tolerance, checkpoint);
         }
+    }
+}
+
+/// By what `relata info` gave: nothing but the arithmetic of shapes is left to the CPU.
+pub fn assert_on_the_device(info: &Value) {
+    let graphs = info["placement"].as_object().unwrap();
+    assert!(!graphs.is_empty());
+    for (name, graph) in graphs {
+        let fallbacks = graph["fallbacks"].as_array().unwrap();
+        let is_placed =
+            graph["device"] == info["device"] && fallbacks.iter().all(|op| op == "Shape");
+        assert!(is_placed, "{} in {}, {name}: {graph}", info["name"], info["precision"]);
     }
 }

@@ -12,7 +12,7 @@ pub use hub::hub_file;
 pub use pretrained::Pretrained;
 use serde::de::DeserializeOwned;
 pub(crate) use weights::{ANY, Scope, Weights};
-pub use weights::{Tensors, read_tensors};
+pub use weights::{Tensors, read_tensors, tensor_bytes};
 
 use crate::{Error, Result};
 

@@ -1,13 +1,14 @@
 //! A checkpoint's tensors. Each is taken once, by name and shape, and none may be left over.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use half::{bf16, f16};
 use ndarray::{Array, Array2, ArrayD, Dim, Dimension, IntoDimension};
 use pytorch_reader::PytorchReader;
-use safetensors::SafeTensors;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
 use sha2::{Digest, Sha256};
 
 use crate::{Error, Result};
@@ -26,6 +27,20 @@ pub fn read_tensors(path: &Path) -> Result<Tensors> {
         Some(tensor.map_err(fault).map(|tensor| (name.clone(), tensor)))
     };
     Weights::read(path)?.tensors.into_inner().into_iter().filter_map(float).collect()
+}
+
+/// A safetensors file, with `notes` in its header.
+pub fn tensor_bytes<'a>(
+    tensors: &'a Tensors,
+    notes: Option<HashMap<String, String>>,
+) -> Result<Vec<u8>> {
+    let view = |(name, tensor): (&'a String, &'a ArrayD<f32>)| {
+        let bytes = bytemuck::cast_slice(tensor.as_slice()?);
+        Some((name, TensorView::new(Dtype::F32, tensor.shape().to_vec(), bytes).ok()?))
+    };
+    let views: Option<Vec<_>> = tensors.iter().map(view).collect();
+    let views = views.ok_or_else(|| Error("a tensor is not row by row".to_owned()))?;
+    safetensors::serialize(views, notes).map_err(|error| Error(error.to_string()))
 }
 
 pub struct Weights {

@@ -88,6 +88,12 @@ impl Value<'_> {
         self.graph.op_with_outputs("Split", &[self, widths], &[Attribute::of_int("axis", -1)])
     }
 
+    /// Along the last axis.
+    pub fn split_evenly<const N: usize>(self) -> [Self; N] {
+        let parts = [Attribute::of_int("axis", -1), Attribute::of_int("num_outputs", N as i64)];
+        self.graph.op_with_outputs("Split", &[self], &parts)
+    }
+
     /// The size of one axis, as a vector of one element.
     pub fn size(self, axis: i64) -> Self {
         let range = [Attribute::of_int("start", axis), Attribute::of_int("end", axis + 1)];

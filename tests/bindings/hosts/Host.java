@@ -16,6 +16,7 @@ import relata.Extraction;
 import relata.Instance;
 import relata.Mention;
 import relata.Model;
+import relata.RawDocument;
 import relata.RelataException;
 
 /** Takes the commands that ../host.rs describes. */
@@ -44,13 +45,16 @@ public final class Host {
   private String answer(String[] command) throws IOException, InterruptedException {
     switch (command[0]) {
       case "open" -> {
-        return open(command[1], command[2], command[3]);
+        return open(command[1], command[2], command[3], command[4]);
       }
       case "extract" -> {
         return timed(command, texts, this::extract);
       }
       case "score" -> {
         return timed(command, instances, (batch, before) -> score(batch));
+      }
+      case "facts" -> {
+        return timed(command, texts, this::facts);
       }
       case "terms" -> {
         return timed(command, kept, this::terms);
@@ -64,12 +68,17 @@ public final class Host {
     return "";
   }
 
-  private String open(String name, String device, String runtime) {
+  private String open(String name, String device, String runtime, String typing) {
     if (model != null) {
       model.close();
     }
     Config config =
         Config.DEFAULT.withDevice(device).withRuntime(runtime.isEmpty() ? null : Path.of(runtime));
+    if (typing.equals("tagger")) {
+      config = config.withDefaultTagger();
+    } else if (!typing.isEmpty()) {
+      config = config.withGazetteer(Path.of(typing));
+    }
     model =
         switch (name) {
           case "extractor" -> Model.defaultExtractor(config);
@@ -83,14 +92,17 @@ public final class Host {
     texts.clear();
     instances.clear();
     for (String line : Files.readAllLines(file)) {
-      String[] row = line.split("\t");
+      String[] row = line.split("\t", -1);
       texts.add(row[0]);
       if (row.length > 1) {
-        Mention head = Mention.named(row[1]).withId(row[2]).withType(row[3]);
-        Mention tail = Mention.named(row[4]).withId(row[5]).withType(row[6]);
-        instances.add(new Instance(row[0], head, tail));
+        instances.add(new Instance(row[0], mention(row, 1), mention(row, 4)));
       }
     }
+  }
+
+  private static Mention mention(String[] row, int first) {
+    String type = row[first + 2].isEmpty() ? null : row[first + 2];
+    return Mention.named(row[first]).withId(row[first + 1]).withType(type);
   }
 
   private static <T> String timed(
@@ -115,6 +127,13 @@ public final class Host {
   private float score(List<Instance> batch) {
     List<Bag> bags = model.score(batch).bags();
     return bags.get(bags.size() - 1).evidence().get(0).score();
+  }
+
+  private float facts(List<String> batch, float count) {
+    try (var bags = model.bags()) {
+      bags.addDocuments(batch.stream().map(text -> new RawDocument("", text)).toList());
+      return count + bags.rank().size();
+    }
   }
 
   private float terms(List<Extraction> batch, float count) {

@@ -22,7 +22,11 @@ Fields split(const std::string &line) {
     return fields;
 }
 
-std::string open(const std::string &name, const relata::Config &config) {
+std::string open(const Fields &command) {
+    const std::string &name = command[1], &typing = command[4];
+    relata::Config config{command[2], 0, command[3]};
+    config.default_tagger = typing == "tagger";
+    if (!config.default_tagger) config.gazetteer = typing;
     model.reset();
     model = name == "extractor" ? relata::Model::default_extractor(config)
             : name == "scorer"  ? relata::Model::default_scorer(config)
@@ -57,13 +61,15 @@ size_t number_of(size_t row) { return row; }
 
 std::string_view text_of(size_t row) { return texts[row]; }
 
+relata::RawDocument document_of(size_t row) { return {"", texts[row]}; }
+
 relata::Instance instance_of(size_t number) {
     const Fields &row = rows[number];
     return {row[0], {row[1], row[3], row[2]}, {row[4], row[6], row[5]}};
 }
 
 std::string answer(const Fields &command) {
-    if (command[0] == "open") return open(command[1], {command[2], 0, command[3]});
+    if (command[0] == "open") return open(command);
     if (command[0] == "extract")
         return timed(command, text_of, [](const auto &batch, double &triples) {
             for (const auto &found : model->extract_batch(batch))
@@ -72,6 +78,12 @@ std::string answer(const Fields &command) {
     if (command[0] == "score")
         return timed(command, instance_of, [](const auto &batch, double &best) {
             best = model->score(batch).bags.back().evidence[0].score;
+        });
+    if (command[0] == "facts")
+        return timed(command, document_of, [](const auto &batch, double &facts) {
+            auto bags = model->bags();
+            bags.add_documents(batch);
+            facts += static_cast<double>(bags.rank().size());
         });
     if (command[0] == "terms")
         return timed(command, number_of, [](const auto &batch, double &terms) {

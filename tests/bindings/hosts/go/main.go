@@ -29,13 +29,18 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func open(name, device, runtime string) (info string, err error) {
+func open(name, device, runtime, typing string) (info string, err error) {
 	if model != nil {
 		model.Close()
 	}
 	settings := []relata.Setting{relata.Device(device)}
 	if runtime != "" {
 		settings = append(settings, relata.Runtime(runtime))
+	}
+	if typing == "tagger" {
+		settings = append(settings, relata.DefaultTagger())
+	} else if typing != "" {
+		settings = append(settings, relata.Gazetteer(typing))
 	}
 	switch name {
 	case "extractor":
@@ -87,6 +92,17 @@ func score(batch []relata.Instance, _ float32) float32 {
 	return bags[len(bags)-1].Evidence[0].Score
 }
 
+func facts(batch []string, count float32) float32 {
+	documents := make([]relata.RawDocument, len(batch))
+	for number, text := range batch {
+		documents[number].Text = text
+	}
+	bags := must(model.Bags())
+	defer bags.Close()
+	must(bags.AddDocuments(ctx, documents))
+	return count + float32(len(must(bags.Rank(ctx))))
+}
+
 func terms(batch []relata.Extraction, count float32) float32 {
 	for _, found := range batch {
 		count += float32(len(must(model.IndexTerms(found))))
@@ -97,11 +113,13 @@ func terms(batch []relata.Extraction, count float32) float32 {
 func answer(command []string) (string, error) {
 	switch command[0] {
 	case "open":
-		return open(command[1], command[2], command[3])
+		return open(command[1], command[2], command[3], command[4])
 	case "extract":
 		return timed(command, texts, extract), nil
 	case "score":
 		return timed(command, instances, score), nil
+	case "facts":
+		return timed(command, texts, facts), nil
 	case "terms":
 		return timed(command, kept, terms), nil
 	case "keep":
