@@ -106,8 +106,10 @@ fn instances(kind: &str) -> Vec<Row> {
         });
         let (text, [low_head, low_tail]) =
             (words.join(" "), [&head, &tail].map(|n| n.to_lowercase()));
-        let is_plain =
-            text.is_ascii() && !low_head.contains(&low_tail) && !low_tail.contains(&low_head);
+        let is_plain = text.is_ascii()
+            && !text.contains(char::is_control)
+            && !low_head.contains(&low_tail)
+            && !low_tail.contains(&low_head);
         is_plain.then_some([text, head, tail])
     };
     let distinct: Vec<_> = read("data/wiki80/instances.jsonl").lines().filter_map(parse).collect();

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
+use std::panic::resume_unwind;
 use std::path::Path;
+use std::thread;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
@@ -101,9 +103,23 @@ impl Output {
     }
 
     pub fn json(&mut self, line: &impl Serialize) -> Result<()> {
-        serde_json::to_writer(&mut self.pending, line)?;
-        self.pending.push(b'\n');
-        Ok(())
+        push_json(&mut self.pending, line)
+    }
+
+    /// Lines in their order, written by so many threads.
+    pub fn many_json(&mut self, lines: &[impl Serialize + Sync], threads: usize) -> Result<()> {
+        const WORTH_A_THREAD: usize = 64;
+        let written = |lines: &[_]| {
+            let mut bytes = Vec::new();
+            lines.iter().try_for_each(|line| push_json(&mut bytes, line)).map(|()| bytes)
+        };
+        thread::scope(|scope| {
+            let shares = lines.chunks(lines.len().div_ceil(threads).max(WORTH_A_THREAD));
+            for share in Vec::from_iter(shares.map(|lines| scope.spawn(move || written(lines)))) {
+                self.pending.extend(share.join().unwrap_or_else(|panic| resume_unwind(panic))?);
+            }
+            Ok(())
+        })
     }
 
     pub fn row(&mut self, cells: &[&str]) -> Result<()> {
@@ -179,6 +195,12 @@ impl Output {
         }
         Ok(())
     }
+}
+
+fn push_json(bytes: &mut Vec<u8>, line: &impl Serialize) -> Result<()> {
+    serde_json::to_writer(&mut *bytes, line)?;
+    bytes.push(b'\n');
+    Ok(())
 }
 
 /// A terminal would act on escape codes in a user's text.

@@ -22,7 +22,7 @@ const BATCHES_AHEAD: usize = 16;
 const SCORER_PACE: usize = 8;
 /// Counted for each instance, beside its text.
 const RECORD_BYTES: usize = 256;
-const BAGS_PER_WRITE: usize = 256;
+const BAGS_PER_WRITE: usize = 1024;
 const COLUMNS: [&str; 6] = ["head", "relation", "tail", "score", "sentences", "evidence"];
 
 #[derive(clap::Args)]
@@ -80,11 +80,16 @@ pub fn run(args: &Args) -> Result<()> {
     }
     reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
 
-    for (written, bag) in (1..).zip(bags.scores()) {
-        write(&mut output, &model, &bag?)?;
-        if written % BAGS_PER_WRITE == 0 {
-            output.flush()?;
+    let mut scores = bags.scores().peekable();
+    while scores.peek().is_some() {
+        let some = scores.by_ref().take(BAGS_PER_WRITE).collect::<Result<Vec<_>, _>>()?;
+        if output.is_json() {
+            let lines: Vec<_> = some.iter().map(|bag| Line::new(&model, bag)).collect();
+            output.many_json(&lines, model.threads())?;
+        } else {
+            some.iter().try_for_each(|bag| write_rows(&mut output, &model, bag))?;
         }
+        output.flush()?;
     }
     output.finish("instances")
 }
@@ -165,27 +170,27 @@ fn as_map<S: Serializer>((names, scores): &(&[String], &[f32]), to: S) -> Result
     to.collect_map(names.iter().zip(*scores))
 }
 
-fn write(output: &mut Output, model: &Model, bag: &ScoredBag) -> Result<()> {
-    let (ScoredBag { head, tail, sentences, .. }, relations) = (bag, model.relations());
-    if output.is_json() {
+impl<'a> Line<'a> {
+    fn new(model: &'a Model, bag: &'a ScoredBag) -> Self {
         let evidence = bag.evidence.iter().map(|sentence| Evidence {
-            relation: &relations[sentence.relation],
+            relation: &model.relations()[sentence.relation],
             instance: sentence.source,
             weight: sentence.weight,
         });
-        let (scores, evidence) = ((relations, &bag.scores[..]), evidence.collect());
-        let types = bag.types.map(|own| model.types()[own.kind()].as_str());
-        let typed_by = bag.types.map(|own| own.typed_by());
-        return output.json(&Line {
-            head,
-            tail,
-            types,
-            typed_by,
-            sentences: *sentences,
-            scores,
-            evidence,
-        });
+        Self {
+            head: &bag.head,
+            tail: &bag.tail,
+            types: bag.types.map(|own| model.types()[own.kind()].as_str()),
+            typed_by: bag.types.map(|own| own.typed_by()),
+            sentences: bag.sentences,
+            scores: (model.relations(), &bag.scores),
+            evidence: evidence.collect(),
+        }
     }
+}
+
+fn write_rows(output: &mut Output, model: &Model, bag: &ScoredBag) -> Result<()> {
+    let (ScoredBag { head, tail, sentences, .. }, relations) = (bag, model.relations());
     bag.evidence.chunk_by(|a, b| a.relation == b.relation).try_for_each(|evidence| {
         let relation = evidence[0].relation;
         let score = format!("{:.3}", bag.scores[relation]);

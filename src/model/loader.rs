@@ -21,7 +21,9 @@ impl Loader<'_> {
 
     pub fn session(&self, entry: &str, device: Device, residents: Residents) -> Result<Session> {
         let parts = [self.file.entry(entry)?, self.file.entry(format::WEIGHTS)?];
-        Session::open(self.runtime, device, parts, residents).map_err(|error| match error.kind() {
+        let session =
+            Session::open(self.runtime, device, parts, self.file.manifest.precision, residents);
+        session.map_err(|error| match error.kind() {
             ErrorKind::Model => damaged(error.about(entry)),
             _ => error,
         })

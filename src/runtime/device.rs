@@ -8,6 +8,7 @@ use ort::ep::{self, ExecutionProvider, ExecutionProviderDispatch};
 use ort::session::builder::SessionBuilder;
 
 use super::Runtime;
+use crate::format::Precision;
 use crate::{Error, ErrorKind, Result};
 
 /// Where a model runs. Written `cpu`, `cuda[:N]`, `tensorrt[:N]`, `webgpu`, `coreml`, `directml`
@@ -60,13 +61,19 @@ impl Device {
         self,
         builder: SessionBuilder,
         runtime: &Runtime,
+        precision: Precision,
     ) -> Result<SessionBuilder> {
         let cuda = |id: u16| ep::CUDA::default().with_device_id(id.into()).with_tf32(false).build();
         let providers = match self {
             Self::Cpu | Self::Auto => vec![ep::CPU::default().with_arena_allocator(true).build()],
             Self::Cuda(id) => self.require::<ep::CUDA>(runtime, vec![cuda(id)])?,
             Self::TensorRt(id) => {
-                let tensorrt = ep::TensorRT::default().with_device_id(id.into()).build();
+                // It chooses its own precision, whatever the graph's is.
+                let tensorrt = ep::TensorRT::default()
+                    .with_device_id(id.into())
+                    .with_fp16(precision != Precision::F32)
+                    .with_layer_norm_fp32_fallback(true)
+                    .build();
                 self.require::<ep::TensorRT>(runtime, vec![tensorrt, cuda(id)])?
             }
             Self::CoreMl => {

@@ -12,7 +12,7 @@ use ort::{AsPointer, ortsys};
 
 use super::binding::Binding;
 use super::{Device, Inputs, Outputs, Placement, Runtime};
-use crate::format::WEIGHTS;
+use crate::format::{Precision, WEIGHTS};
 use crate::{ErrorKind, Result, kernels};
 
 #[derive(Clone)]
@@ -41,6 +41,7 @@ impl Session {
         runtime: &Runtime,
         device: Device,
         [graph, weights]: [&[u8]; 2],
+        precision: Precision,
         residents: Residents,
     ) -> Result<Self> {
         let _turn = device.take_turn();
@@ -49,7 +50,8 @@ impl Session {
             _ => device.unavailable(cause),
         };
         let builder = builder(runtime, device).map_err(|error| ErrorKind::Internal.error(error))?;
-        let graph = commit(device.attach(builder, runtime)?, graph, weights).map_err(refused)?;
+        let builder = device.attach(builder, runtime, precision)?;
+        let graph = commit(builder, graph, weights).map_err(refused)?;
         let binding = (device != Device::Cpu).then(|| Binding::new(&graph, device, &residents));
         let binding = binding.transpose().map_err(refused)?;
         // A binding has its own copy of them.

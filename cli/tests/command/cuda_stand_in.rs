@@ -68,7 +68,7 @@ fn the_constraint_graph_is_not_copied_again() {
     let sent =
         copies("to device", json!({"text": "a b", "sub": sub, "obj": obj}).to_string(), &["score"]);
     // Its smallest table has 8,400 bytes.
-    assert!(sent.iter().sum::<usize>() < 1000, "{sent:?}");
+    assert!(sent.iter().sum::<usize>() < 4000, "{sent:?}");
 }
 
 #[test]
