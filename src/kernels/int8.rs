@@ -20,7 +20,6 @@ pub(super) struct Rescale;
 pub(super) struct RescaleThirds;
 /// `sums, steps, scales, bias, zero → bytes, steps`.
 pub(super) struct RescaleGeluQuantise;
-
 /// `x, step → bytes`, around 128 and with one step. Row i of it has rows i, i + 1 and i + 2.
 pub(super) struct QuantiseTriples;
 
@@ -165,7 +164,9 @@ fn activate(product: &Product, zero: u8, bytes: &mut [u8], steps: &mut [f32]) {
 #[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2+fma"))]
 fn quantise_triples(x: Rows<f32>, step: f32, triples: &mut [u8]) {
     let mut bytes = vec![0; x.values.len()];
-    round(x.values, step, 128.0, &mut bytes);
+    // The step is fixed at export, and a rounded weight can lie just beyond its reach.
+    let (least, most) = (-128.0 * step, 127.0 * step);
+    round(x.values.iter().map(|&x| larger(least, x).min(most)), step, 128.0, &mut bytes);
     for (triple, rows) in triples.chunks_exact_mut(3 * x.width).zip(0..) {
         triple.copy_from_slice(&bytes[rows * x.width..][..3 * x.width]);
     }
@@ -177,13 +178,13 @@ fn quantise_row(row: &[f32], zero: f32, bytes: &mut [u8]) -> f32 {
     let highest = fold_lanes(row, 0.0, larger);
     let lowest = fold_lanes(row, 0.0, |a, b| if a < b { a } else { b });
     let step = (highest / (255.0 - zero)).max(lowest / -zero).max(LEAST_STEP);
-    round(row, step, zero, bytes);
+    round(row.iter().copied(), step, zero, bytes);
     step
 }
 
 /// `x` must fit the bytes.
 #[inline(always)]
-fn round(x: &[f32], step: f32, zero: f32, bytes: &mut [u8]) {
+fn round(x: impl Iterator<Item = f32>, step: f32, zero: f32, bytes: &mut [u8]) {
     let (per_step, shift) = (step.recip(), ROUNDER + zero);
     bytes.iter_mut().zip(x).for_each(|(byte, x)| *byte = (x * per_step + shift).to_bits() as u8);
 }
@@ -218,6 +219,13 @@ mod tests {
             let middle = x + step / 2.0;
             below += step * (-middle * middle / 2.0).exp() / std::f64::consts::TAU.sqrt();
         }
+    }
+
+    #[test]
+    fn a_fixed_step_saturates() {
+        let (values, mut triples) = ([-300.0, 4.0, 255.2, 0.0], [0; 6]);
+        quantise_triples(Rows { values: &values, width: 1, outer: &[4] }, 2.0, &mut triples);
+        assert_eq!(triples, [0, 130, 255, 130, 255, 128]);
     }
 
     #[test]

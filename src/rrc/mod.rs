@@ -8,24 +8,26 @@ mod objects;
 mod pair_graph;
 mod pairs;
 mod reading;
+mod relate;
 mod rounds;
 
 pub use document::{Document, Entity, Extraction, GivenEntity, Triple};
 pub use encoder::FIRST_TOKEN_ROW;
 use encoder::{Encoded, Encoder};
+use mentions::Tags;
 pub(crate) use mentions::most_overlapping;
-use mentions::{Mention, Tags};
 pub use mentions::{tag, tag_count, tagged_tokens};
 use merge::Findings;
 use pair_graph::PairGraph;
-use pairs::{Asked, Pairs};
+use pairs::Pairs;
 pub use pairs::{Places, distance_bucket};
 use reading::Reading;
+use relate::relate;
 use rounds::{Job, Round, Rounds};
 
-use crate::format::{OBJECT_TYPE, Objects, RrcSettings, TaggerSettings, WindowSizes};
+use crate::format::{RrcSettings, TaggerSettings, WindowSizes};
 use crate::model::Loader;
-use crate::options::{Purpose, Selection, find_label};
+use crate::options::{Purpose, Selection};
 use crate::runtime::Session;
 use crate::text::Tokenizer;
 use crate::workers::beside_own_thread;
@@ -82,10 +84,6 @@ impl Extractor {
         graphs
     }
 
-    fn round_tokens(&self, model: &Model) -> usize {
-        self.encoder.batching().round_tokens(model.workers())
-    }
-
     pub fn extract(
         &self,
         model: &Model,
@@ -111,7 +109,8 @@ impl Extractor {
                 reading.as_ref().map_err(Clone::clone)?.finish(findings?)
             }));
         };
-        let (workers, tokens) = (model.workers(), self.round_tokens(model));
+        let workers = model.workers();
+        let tokens = self.encoder.batching().round_tokens(workers);
         let rounds = Rounds::new(&self.tokenizer, self.windows, workers, tokens, &readings);
         workers.pipeline(rounds, |round| self.run_round(&call, round), finish)?;
         Ok(results)
@@ -153,42 +152,4 @@ impl Extractor {
     pub fn unknown_words(&self, text: &str) -> Result<[usize; 2]> {
         self.tokenizer.unknown_words(text)
     }
-}
-
-/// The triples of each window. Objects that are found among its words join its `mentions`.
-fn relate(
-    pairs: &Pairs,
-    call: &Call<'_>,
-    batch: &[Job<'_>],
-    encoded: &[Encoded],
-    mentions: &mut [Vec<Mention>],
-) -> Result<Vec<Vec<Triple>>> {
-    let marks_words =
-        |job: &Job<'_>| pairs.settings.objects == Objects::Tokens && job.reading.given.is_none();
-    let asked = batch.iter().zip(encoded).zip(&*mentions).map(|((job, window), subjects)| {
-        let last = subjects.len().checked_sub(1)?;
-        let places = match marks_words(job) {
-            true => Places::new(job.window.words()),
-            false if pairs.allows(0, last) => {
-                Places::new(subjects.iter().map(|s| s.tokens.clone()))
-            }
-            false => return None,
-        };
-        Some(Asked { window, subjects, places })
-    });
-    let mut triples = vec![Vec::new(); batch.len()];
-    let mut marked = Vec::from_iter(batch.iter().map(|_| Vec::new()));
-    pairs.ask(&asked.collect::<Vec<_>>(), &call.selection, |number, logits| {
-        match marks_words(&batch[number]) {
-            true => marked[number].extend(objects::read_marks(&logits, &call.selection)),
-            false => triples[number].extend(pairs.read_triples(&logits, &call.selection)),
-        }
-    })?;
-    for (number, marked) in marked.into_iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-        let Job { reading, window, .. } = &batch[number];
-        let kind = find_label(call.model.types(), "type", OBJECT_TYPE)?;
-        triples[number] = objects::name(reading.text, window, marked, &mut mentions[number], kind);
-        triples[number].retain(|triple| pairs.allows(triple.subject, triple.object));
-    }
-    Ok(triples)
 }
