@@ -57,8 +57,11 @@ static void open_model(const char *name, const char *device, const char *typing)
 
 static void load(const char *path) {
     FILE *file = fopen(path, "r");
-    for (row next; file && read_row(file, &next); rows[row_count++] = next)
-        if (!(rows = reallocarray(rows, row_count + 1, sizeof *rows))) exit(1);
+    for (row next; file && read_row(file, &next); rows[row_count++] = next) {
+        row *more = reallocarray(rows, row_count + 1, sizeof *rows);
+        if (!more) exit(1);
+        rows = more;
+    }
     if (!file || !(text = malloc(ftell(file))) || fclose(file)) exit(1);
     offsets = calloc(FIELDS * row_count + 1, sizeof *offsets);
 }
@@ -71,7 +74,8 @@ static uint32_t push(const char *string) {
 }
 
 static relata_mention mention(char *const *fields) {
-    relata_mention own = {.name = push(fields[0]), .id = push(fields[1]), .type_index = RELATA_NONE};
+    uint32_t name = push(fields[0]), id = push(fields[1]);
+    relata_mention own = {.name = name, .id = id, .type_index = RELATA_NONE};
     if (*fields[2]) check(relata_model_find_type(model, fields[2], &own.type_index, &error));
     return own;
 }
