@@ -143,18 +143,18 @@ impl Model {
             #[serde(flatten)]
             manifest: Manifest,
             device: String,
-            placement: BTreeMap<&'static str, Placement>,
             threads: usize,
             runtime: &'a str,
             runtime_path: &'a str,
+            placement: BTreeMap<&'static str, Placement>,
         }
         let info = Info {
             manifest: Manifest { type_pairs: None, ..self.0.manifest.clone() },
             device: self.0.device.to_string(),
-            placement: self.0.job.placement(),
             threads: self.threads(),
             runtime: &self.0.runtime.version,
             runtime_path: &self.0.runtime.path.to_string_lossy(),
+            placement: self.0.job.placement(),
         };
         serde_json::to_string(&info).expect("every key is a string")
     }

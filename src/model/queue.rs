@@ -3,7 +3,7 @@
 //! It has no thread: whichever caller finds the graph idle runs the next batch, for all who are in it.
 
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Sender, TryRecvError};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -75,7 +75,8 @@ impl<J: Sequence, T> Queue<J, T> {
         }
         line.is_running = true;
         drop(line);
-        let served = catch_unwind(AssertUnwindSafe(move || {
+        // A panic drops the replies, and so fails the callers in this batch and no others.
+        _ = catch_unwind(AssertUnwindSafe(move || {
             let mut results = work(&jobs).map(Vec::into_iter);
             for (count, reply) in replies {
                 let own = results.as_mut().map(|results| results.take(count).collect());
@@ -85,7 +86,7 @@ impl<J: Sequence, T> Queue<J, T> {
         let mut line = self.lock();
         line.is_running = false;
         self.run_ended.notify_all();
-        served.map_or_else(|panic| resume_unwind(panic), |()| line)
+        line
     }
 }
 
@@ -120,7 +121,7 @@ mod tests {
                 scope.spawn(move || queue.run(jobs, work))
             };
             let threads: Vec<_> = callers.iter().enumerate().map(call).collect();
-            threads.into_iter().map(|thread| thread.join().ok()?.ok()).collect()
+            threads.into_iter().map(|thread| thread.join().unwrap().ok()).collect()
         });
         (results, batches.into_inner().unwrap())
     }
