@@ -5,7 +5,7 @@ use relata::format::Target;
 use crate::checkpoint::Scope;
 use crate::int8::SIGNED_ZERO;
 use crate::layers::Linear;
-use crate::onnx::{Element, Graph, Value};
+use crate::onnx::{Graph, Value};
 use crate::{Result, fused};
 
 const TAPS: usize = 3;
@@ -69,8 +69,7 @@ impl Convolution {
     /// The input's scale is fixed, so a sentence's result does not depend on its batch.
     fn in_int8<'g>(&self, x: Value<'g>) -> Value<'g> {
         let g = x.graph;
-        let (scale, zero) =
-            (g.scalar(self.bound / 127.0), g.constant(Element::U8, &[], vec![SIGNED_ZERO]));
+        let (scale, zero) = (g.scalar(self.bound / 127.0), g.byte(SIGNED_ZERO));
         let [steps] = g.fused("QuantiseTriples", [x, scale], fused::quantise_triples);
         let [weight, scales] = self.kernel.quantised_matrix(g);
         g.op("com.microsoft.MatMulIntegerToFloat", &[steps, weight, scale, scales, zero], &[])

@@ -24,9 +24,9 @@ pub fn rescale_thirds<'g>(product: [Value<'g>; 4]) -> [Value<'g>; 3] {
     rescale(product)[0].split_evenly()
 }
 
-/// Bytes around 128, for a convolution. `x` must fit them.
+/// Bytes around 128, for a convolution. What lies beyond them saturates.
 pub fn quantise_triples<'g>([x, step]: [Value<'g>; 2]) -> [Value<'g>; 1] {
-    let zero = x.graph.constant(Element::U8, &[], vec![SIGNED_ZERO]);
+    let zero = x.graph.byte(SIGNED_ZERO);
     [with_neighbours(x.graph.op("QuantizeLinear", &[x, step, zero], &[]))]
 }
 

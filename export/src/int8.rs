@@ -3,7 +3,7 @@
 
 use crate::fused;
 use crate::layers::Linear;
-use crate::onnx::{Element, Value};
+use crate::onnx::Value;
 
 /// The byte that stands for 0, in values on both sides of it.
 pub const SIGNED_ZERO: u8 = 128;
@@ -27,7 +27,7 @@ impl<'g> Quantised<'g> {
     }
 
     fn around(zero: u8, x: Value<'g>) -> Self {
-        let zero = x.graph.constant(Element::U8, &[], vec![zero]);
+        let zero = x.graph.byte(zero);
         let [bytes, steps] = x.graph.fused("Quantise", [x, zero], fused::quantise);
         Self { bytes, steps, zero }
     }
@@ -43,7 +43,7 @@ impl<'g> Quantised<'g> {
     /// Through `layer` and GELU, without writing out the floats between them.
     pub fn through_gelu(&self, layer: &Linear) -> Self {
         let (g, [sums, steps, scales, bias]) = (self.bytes.graph, self.times(layer));
-        let zero = g.constant(Element::U8, &[], vec![ACTIVATED_ZERO]);
+        let zero = g.byte(ACTIVATED_ZERO);
         let inputs = [sums, steps, scales, bias, zero];
         let [bytes, steps] = g.fused("RescaleGeluQuantise", inputs, fused::rescale_gelu_quantise);
         Self { bytes, steps, zero }

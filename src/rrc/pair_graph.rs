@@ -30,9 +30,8 @@ pub(super) struct Question {
 
 pub(super) struct Answer {
     outputs: Arc<Outputs>,
-    name: &'static str,
     height: usize,
-    /// For each query, its row of that output.
+    /// For each query, its row of the logits that came back.
     rows: Vec<Option<usize>>,
 }
 
@@ -77,14 +76,15 @@ impl PairGraph {
     /// For each query of an answer: a start and then an end logit for each relation, or nothing.
     pub fn logits<'a>(&self, answer: &'a Answer) -> Result<Vec<Option<&'a [f32]>>> {
         let width = 2 * self.relations;
-        let all = answer.outputs.matrix(answer.name, answer.height, width)?;
+        let name = if self.pick.is_some() { "picked" } else { LOGITS };
+        let all = answer.outputs.matrix(name, answer.height, width)?;
         Ok(answer.rows.iter().map(|row| row.map(|row| &all[row * width..][..width])).collect())
     }
 
     fn on_host(&self, question: &Question) -> Result<Answer> {
         let inputs = with_queries(question.window.states()?, std::slice::from_ref(question), |_| 0);
         let (outputs, height) = (Arc::new(self.graph.run(&inputs)?), question.length());
-        Ok(Answer { outputs, name: LOGITS, height, rows: (0..height).map(Some).collect() })
+        Ok(Answer { outputs, height, rows: (0..height).map(Some).collect() })
     }
 
     fn on_device(&self, pick: &Session, batch: &[Question]) -> Result<Vec<Answer>> {
@@ -110,7 +110,7 @@ impl PairGraph {
         let height = picked.len();
         let inputs = Inputs::default().state(LOGITS, &outputs).ints("rows", &[height], picked);
         let outputs = Arc::new(pick.run(&inputs)?);
-        let answer = |rows| Answer { outputs: outputs.clone(), name: "picked", height, rows };
+        let answer = |rows| Answer { outputs: outputs.clone(), height, rows };
         Ok(rows.into_iter().map(answer).collect())
     }
 }

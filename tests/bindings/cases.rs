@@ -31,10 +31,6 @@ fn load(host: &mut Host, rows: impl Iterator<Item = String>) {
     host.ask(&["load", rows.path().to_str().unwrap()]).unwrap();
 }
 
-fn of_process(host: &Host, name: &str) -> String {
-    fs::read_to_string(format!("/proc/{}/{name}", host.process.id())).unwrap()
-}
-
 fn megabytes(host: &Host) -> u64 {
     host.kilobytes("VmRSS") / 1000
 }
@@ -130,7 +126,7 @@ pub fn one_cpu_gives_one_worker_which_then_sleeps(language: Language) {
     let names = threads.flatten().flat_map(|thread| fs::read_to_string(thread.path().join("comm")));
     assert_eq!(names.filter(|name| name.starts_with("relata-")).count(), 1);
     let ticks = || -> u64 {
-        let stat = of_process(&host, "stat");
+        let stat = host.of_process("stat");
         stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
     };
     sleep(Duration::from_secs(1));

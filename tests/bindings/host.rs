@@ -83,10 +83,14 @@ impl Host {
         <[_; 2]>::from(answer.split_once('\t').unwrap()).map(|figure| figure.parse().unwrap())
     }
 
+    /// A file of its folder in `/proc`.
+    pub fn of_process(&self, name: &str) -> String {
+        std::fs::read_to_string(format!("/proc/{}/{name}", self.process.id())).unwrap()
+    }
+
     /// A figure of its process, such as `VmRSS`.
     pub fn kilobytes(&self, figure: &str) -> u64 {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let status = self.of_process("status");
         let line = status.lines().find_map(|line| line.strip_prefix(figure)).unwrap();
         line.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap()
     }

@@ -115,6 +115,10 @@ impl<'s> Graph<'s> {
         self.floats(&[], [value])
     }
 
+    pub fn byte(&self, value: u8) -> Value<'_> {
+        self.constant(Element::U8, &[], vec![value])
+    }
+
     pub fn ints(&self, values: &[i64]) -> Value<'_> {
         self.shaped_ints(&[values.len()], values)
     }
