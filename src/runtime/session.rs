@@ -3,7 +3,7 @@
 use std::ffi::CString;
 use std::mem::ManuallyDrop;
 use std::ptr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ort::session::builder::{GraphOptimizationLevel, SessionBuilder};
 use ort::sys::OrtValue;
@@ -51,7 +51,9 @@ impl Session {
         };
         let builder = builder(runtime, device).map_err(|error| ErrorKind::Internal.error(error))?;
         let builder = device.attach(builder, runtime, precision)?;
-        let graph = commit(builder, graph, weights).map_err(refused)?;
+        let commit = || commit(builder, graph, weights);
+        let graph = if device == Device::Cpu { first_alone(commit) } else { commit() };
+        let graph = graph.map_err(refused)?;
         let binding = (device != Device::Cpu).then(|| Binding::new(&graph, device, &residents));
         let binding = binding.transpose().map_err(refused)?;
         // A binding has its own copy of them.
@@ -142,6 +144,18 @@ fn builder(runtime: &Runtime, device: Device) -> ort::Result<SessionBuilder> {
         .with_memory_pattern(false)?
         .with_config_entry("session.record_ep_graph_assignment_info", "1")?;
     Ok(if device == Device::Cpu { builder.with_operators(kernels::domain()?)? } else { builder })
+}
+
+/// The first session with our kernels adds their domain to a table of the whole process. ONNX Runtime
+/// looks and then adds, so a second session at that moment would fail.
+fn first_alone<T>(commit: impl FnOnce() -> ort::Result<T>) -> ort::Result<T> {
+    static HAS_DOMAIN: Mutex<bool> = Mutex::new(false);
+    let mut has_domain = HAS_DOMAIN.lock().unwrap_or_else(PoisonError::into_inner);
+    if *has_domain {
+        drop(has_domain);
+        return commit();
+    }
+    commit().inspect(|_| *has_domain = true)
 }
 
 /// Lends the weights for the load only: `ort`'s own wrapper would keep a second copy alive.
